@@ -1,0 +1,1 @@
+//! DLX text to and from a problem.

@@ -1,0 +1,5 @@
+//! Problem to covers. The engines know nothing of the language, and look only at structure.
+
+mod interface;
+
+pub use interface::*;

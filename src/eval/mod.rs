@@ -1,0 +1,1 @@
+//! Syntax to model: runs loops and functions, and leaves unknowns symbolic.

@@ -1,0 +1,36 @@
+//! Named limits, so that no input can hang the compiler or exhaust the machine.
+
+/// How deeply brackets, blocks and prefix operators may nest.
+pub const NESTING: usize = 256;
+
+/// The limits that a flag can raise.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Calls in progress at once: `--max-recursion`.
+    pub recursion: usize,
+    /// Steps of evaluation: `--max-steps`.
+    pub steps: u64,
+    /// Variables in a model: `--max-variables`.
+    pub variables: usize,
+    /// Options in a problem: `--max-options`.
+    pub options: usize,
+    /// Bytes in one input file: `--max-file-size`.
+    pub file_size: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            recursion: 10_000,
+            steps: 100_000_000,
+            variables: 2_000_000,
+            options: 12_000_000,
+            file_size: 512 << 20,
+        }
+    }
+}
+
+/// Runs one level of a recursion whose depth the input decides, growing the stack if need be.
+pub fn deeper<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 << 10, 4 << 20, level)
+}

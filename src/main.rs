@@ -1,0 +1,5 @@
+//! The `xcc` command.
+
+fn main() -> std::process::ExitCode {
+    xcc::run_command_line()
+}

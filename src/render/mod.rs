@@ -1,0 +1,1 @@
+//! Solutions as text, JSON and SVG.

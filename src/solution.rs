@@ -1,0 +1,1 @@
+//! Chosen options back to the user's names.

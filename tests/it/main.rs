@@ -1,0 +1,1 @@
+//! The tests that use xcc as its users do. One binary, because linking is the slow part.
