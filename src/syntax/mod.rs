@@ -1,1 +1,3 @@
 //! Source text to syntax tree.
+
+pub mod ast;
