@@ -1,1 +1,4 @@
 //! The tests that use xcc as its users do. One binary, because linking is the slow part.
+
+mod manual;
+mod support;
