@@ -106,3 +106,9 @@ impl std::ops::DerefMut for Diagnostic {
         &mut self.0
     }
 }
+
+impl From<crate::source::Undecodable> for Diagnostic {
+    fn from(fault: crate::source::Undecodable) -> Self {
+        Self::error(fault.to_string()).hint("save it as plain text, in UTF-8")
+    }
+}

@@ -1,1 +1,8 @@
-//! DLX text to and from a problem.
+//! Problems as text: the forms that other exact-cover programs read, and the one that we write.
+
+mod listing;
+mod objective;
+mod read;
+
+pub use listing::Listing;
+pub use read::{Format, Input};

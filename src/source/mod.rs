@@ -1,7 +1,11 @@
 //! Source texts, and spans within them.
 
+mod decode;
+
 use std::ops::Range;
 use std::sync::Arc;
+
+pub use decode::{Undecodable, decode};
 
 /// One text among [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -1,0 +1,22 @@
+//! A problem with the names that its text gives it.
+
+use crate::problem::{Colour, Item, Names, Problem};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listing {
+    pub problem: Problem,
+    /// Distinct. Empty if the items are known by their numbers, from 1.
+    pub(super) items: Vec<String>,
+    /// Distinct, starting with the name of colour 1.
+    pub(super) colours: Vec<String>,
+}
+
+impl Names for Listing {
+    fn item(&self, item: Item) -> String {
+        self.items.get(item.index()).cloned().unwrap_or_else(|| (item.index() + 1).to_string())
+    }
+
+    fn colour(&self, _: Item, colour: Colour) -> String {
+        self.colours[colour.index() - 1].clone()
+    }
+}

@@ -1,0 +1,294 @@
+//! A 0/1 matrix as a spreadsheet or a script saves it: a column for each item, all primary, and a
+//! row for each option. It may have titles, a header of names, and a first column of labels.
+//!
+//! Cells stay slices of the text, which the `csv` crate's are not, so that a fault has its span.
+
+use super::builder::{Items, Options};
+use super::words::{is_digits, is_space, lines, quoted, trim, words};
+use super::{Input, Reading};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::problem::{Bounds, Item};
+
+/// How many lines are examined to recognise a matrix and its separator.
+const SAMPLE: usize = 64;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Separator {
+    Mark(char),
+    Spaces,
+    /// Each digit is a cell.
+    Nothing,
+}
+
+/// Whether the text is more like a matrix than anything else, valid or not.
+pub fn is_likely(text: &str) -> bool {
+    let sample: Vec<bool> = lines(text).take(SAMPLE).map(is_like_a_row).collect();
+    sample.last() == Some(&true) || sample.iter().filter(|&&row| row).count() * 2 > sample.len()
+}
+
+/// Whether commas or semicolons part the cells, as they never part the items of DLX text.
+pub fn is_punctuated(text: &str) -> bool {
+    matches!(separator(text), Separator::Mark(',' | ';'))
+}
+
+fn is_like_a_row(line: &str) -> bool {
+    let parts = |c| matches!(c, ',' | ';' | '"') || is_space(c);
+    let mut cells = line.split(parts).filter(|cell| !cell.is_empty()).peekable();
+    // The first may be a label.
+    let first = cells.next();
+    match cells.peek() {
+        None => first.is_none_or(|cell| truth(cell).is_some() || is_packed(cell)),
+        Some(_) => cells.all(|cell| truth(cell).is_some()),
+    }
+}
+
+fn is_packed(line: &str) -> bool {
+    line.bytes().all(|byte| matches!(byte, b'0' | b'1'))
+}
+
+/// Rows decide, since a title or a name may hold any mark.
+fn separator(text: &str) -> Separator {
+    let mut sample: Vec<&str> = text.lines().filter(|l| !trim(l).is_empty()).take(SAMPLE).collect();
+    if sample.iter().any(|line| is_like_a_row(line)) {
+        sample.retain(|line| is_like_a_row(line));
+    }
+    let in_most = |test: &dyn Fn(&str) -> bool| {
+        sample.iter().filter(|line| test(line)).count() * 2 > sample.len()
+    };
+    // A comma may be a decimal point between tabs, and a tab may be padding after a comma.
+    let parts = |line: &str, mark| line.contains(mark) && !(mark == '\t' && line.contains(",\t"));
+    match [';', '\t', ','].into_iter().find(|&mark| in_most(&|line| parts(line, mark))) {
+        Some(mark) => Separator::Mark(mark),
+        None if in_most(&|line| trim(line).len() > 1 && is_packed(trim(line))) => {
+            Separator::Nothing
+        }
+        None => Separator::Spaces,
+    }
+}
+
+fn truth(cell: &str) -> Option<bool> {
+    const WORDS: [[&str; 2]; 5] = [
+        ["false", "true"],
+        ["no", "yes"],
+        ["falsch", "wahr"],
+        ["faux", "vrai"],
+        ["falso", "verdadero"],
+    ];
+    match cell.as_bytes() {
+        b"0" => Some(false),
+        b"1" => Some(true),
+        // `01` is a name, as of the cell in row 0 and column 1.
+        [b'0' | b'1', b'.' | b',', ..] => match cell.replace(',', ".").parse::<f64>() {
+            Ok(0.0) => Some(false),
+            Ok(1.0) => Some(true),
+            _ => None,
+        },
+        _ => WORDS
+            .iter()
+            .find_map(|pair| pair.iter().position(|word| word.eq_ignore_ascii_case(cell)))
+            .map(|position| position == 1),
+    }
+}
+
+/// Replaces `cells` with those of a line, without their quotes and padding.
+fn split<'a>(line: &'a str, separator: Separator, cells: &mut Vec<&'a str>) {
+    let unquoted = |cell: &'a str| {
+        let cell = trim(cell);
+        cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).map_or(cell, trim)
+    };
+    cells.clear();
+    match separator {
+        Separator::Mark(mark) => {
+            let mut in_quotes = false;
+            let parts = |c| {
+                in_quotes ^= c == '"';
+                c == mark && !in_quotes
+            };
+            cells.extend(line.split(parts).map(unquoted));
+        }
+        Separator::Spaces => cells.extend(words(line).map(unquoted)),
+        Separator::Nothing => cells.extend(trim(line).split_inclusive(|_| true)),
+    }
+}
+
+/// What the rows hold in one column.
+#[derive(Clone, Default)]
+struct Column<'a> {
+    truths: usize,
+    first_blank: Option<&'a str>,
+    first_other: Option<&'a str>,
+}
+
+/// The lines of a matrix, in their roles.
+struct Sheet<'a> {
+    input: Input<'a>,
+    separator: Separator,
+    titles: Vec<&'a str>,
+    header: Option<Vec<&'a str>>,
+    rows: Vec<&'a str>,
+}
+
+pub fn read(input: Input) -> Result<Reading> {
+    let sheet = Sheet::new(input)?;
+    let (columns, has_zeros) = sheet.survey()?;
+    let kept = sheet.item_columns(&columns, has_zeros)?;
+    let mut options = match &sheet.header {
+        None => Options::numbered(input, kept.len(), 0, sheet.rows[0])?,
+        Some(names) => {
+            let mut items = Items::new(input);
+            kept.iter().try_for_each(|&column| items.primary(names[column], Bounds::ONCE))?;
+            items.into_options()
+        }
+    };
+    let mut cells = Vec::new();
+    for &row in &sheet.rows {
+        split(row, sheet.separator, &mut cells);
+        for (item, &column) in (0..).zip(&kept) {
+            if truth(cells[column]) == Some(true) {
+                options.add(Item(item), cells[column])?;
+            }
+        }
+        options.end(row)?;
+    }
+    let mut reading = options.finish();
+    let mut warn = |place: &str, message: &str| {
+        reading.warnings.push(Diagnostic::warning(message).at(input.span(place)));
+    };
+    if let Some(title) = sheet.titles.first() {
+        warn(title, "this line is taken for a title, and is ignored");
+    }
+    let mut dropped = (0..columns.len()).filter(|column| kept.binary_search(column).is_err());
+    if let (false, Some(blank)) = (has_zeros, dropped.find_map(|at| columns[at].first_blank)) {
+        warn(blank, "this column is empty and has no name, and is ignored");
+    }
+    Ok(reading)
+}
+
+impl<'a> Sheet<'a> {
+    fn new(input: Input<'a>) -> Result<Self> {
+        let separator = separator(input.text);
+        let mut sheet =
+            Self { input, separator, titles: Vec::new(), header: None, rows: Vec::new() };
+        let is_blank = |c| is_space(c) || c == '"' || Separator::Mark(c) == separator;
+        let is_remark = |line: &str| ["# ", "//", "sep="].iter().any(|mark| line.starts_with(mark));
+        let content = input.text.lines().filter(|line| !line.chars().all(is_blank));
+        let mut cells = Vec::new();
+        for line in content.filter(|line| !is_remark(trim(line))) {
+            if sheet.header.is_none() && sheet.rows.is_empty() {
+                split(line, separator, &mut cells);
+                let filled: Vec<&str> = cells.iter().copied().filter(|c| !c.is_empty()).collect();
+                if let (Separator::Mark(_), [text]) = (separator, &*filled)
+                    && text.contains(char::is_alphabetic)
+                    && truth(text).is_none()
+                {
+                    sheet.titles.push(line);
+                    continue;
+                }
+                if separator != Separator::Nothing && are_names(&filled) {
+                    sheet.header = Some(cells.clone());
+                    continue;
+                }
+            }
+            sheet.rows.push(line);
+        }
+        if sheet.rows.is_empty() {
+            return Err(input.error(&input.text[..0], "this matrix has no rows of 0 and 1"));
+        }
+        Ok(sheet)
+    }
+
+    /// What each column holds, and whether any cell is a written 0.
+    fn survey(&self) -> Result<(Vec<Column<'a>>, bool)> {
+        let mut cells = Vec::new();
+        split(self.rows[0], self.separator, &mut cells);
+        let width = self.header.as_ref().map_or(cells.len(), Vec::len);
+        let mut columns = vec![Column::default(); width];
+        let mut has_zeros = false;
+        for &row in &self.rows {
+            split(row, self.separator, &mut cells);
+            if cells.len() != width {
+                let first = if self.header.is_some() { "the header" } else { "the first row" };
+                let message =
+                    format!("{first} has {width} cells, but this row has {}", cells.len());
+                return Err(self.input.error(row, message));
+            }
+            for (at, (column, &cell)) in columns.iter_mut().zip(&cells).enumerate() {
+                match truth(cell) {
+                    Some(value) => {
+                        column.truths += 1;
+                        has_zeros |= !value && !self.is_unnamed(at);
+                    }
+                    None if cell.is_empty() => _ = column.first_blank.get_or_insert(cell),
+                    None => _ = column.first_other.get_or_insert(cell),
+                }
+            }
+        }
+        Ok((columns, has_zeros))
+    }
+
+    /// Whether there is a header, with a gap over this column.
+    fn is_unnamed(&self, column: usize) -> bool {
+        self.header.as_ref().is_some_and(|names| names[column].is_empty())
+    }
+
+    /// The columns that are items, once each is known to hold only 0 and 1.
+    fn item_columns(&self, columns: &[Column], has_zeros: bool) -> Result<Vec<usize>> {
+        let is_padding = |at: usize| {
+            let is_empty = columns[at].truths == 0 && columns[at].first_other.is_none();
+            is_empty && (self.header.is_none() || self.is_unnamed(at))
+        };
+        let mut kept: Vec<usize> = (0..columns.len()).filter(|&at| !is_padding(at)).collect();
+        if kept.len() > 1 && self.are_labels(kept[0], &columns[kept[0]], kept.len() - 1) {
+            kept.remove(0);
+        }
+        for &at in &kept {
+            if let Some(cell) = columns[at].first_other {
+                let message = format!("{} is not 0 or 1", quoted(cell));
+                return Err(self.input.error(cell, message).note("the file is read as a matrix"));
+            }
+            // Blanks may stand for zeros, but among zeros they are missing data.
+            if let (true, Some(cell)) = (has_zeros, columns[at].first_blank) {
+                return Err(self.input.error(cell, "this cell is empty, but should be 0 or 1"));
+            }
+            if let (true, Some(names)) = (self.is_unnamed(at), &self.header) {
+                return Err(self.input.error(names[at], "this column has no name"));
+            }
+        }
+        Ok(kept)
+    }
+
+    /// Whether the first column names or numbers the rows, before so many `others`.
+    fn are_labels(&self, at: usize, column: &Column, others: usize) -> bool {
+        // Two words on a line are too little to go by.
+        if self.separator == Separator::Spaces && (self.header.is_none() || others < 2) {
+            return false;
+        }
+        if self.separator == Separator::Nothing {
+            return false;
+        }
+        let mut cells = Vec::new();
+        let labels: Vec<&str> = (self.rows.iter())
+            .map(|row| {
+                split(row, self.separator, &mut cells);
+                cells[at]
+            })
+            .collect();
+        let are_words = column.truths == 0 && !labels.iter().any(|label| is_digits(label));
+        let are_numbers = self.header.is_some() && counts_up(&labels);
+        match column.first_other {
+            Some(_) => are_words || are_numbers,
+            None => self.is_unnamed(at) && are_numbers,
+        }
+    }
+}
+
+/// A first row with a slip in it must not pass for a header.
+fn are_names(cells: &[&str]) -> bool {
+    let truths = cells.iter().filter(|cell| truth(cell).is_some()).count();
+    truths * 2 < cells.len() || truths < cells.len() && counts_up(cells)
+}
+
+/// Whether the cells are 0, 1, 2, ... or 1, 2, 3, ...
+fn counts_up(cells: &[&str]) -> bool {
+    (0..=1).any(|start| (start..).zip(cells).all(|(n, cell)| cell.parse() == Ok::<usize, _>(n)))
+}
