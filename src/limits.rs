@@ -3,6 +3,15 @@
 /// How deeply brackets, blocks and prefix operators may nest.
 pub const NESTING: usize = 256;
 
+/// Members in one list that is written out. A range may be longer.
+pub const LIST_LENGTH: usize = 1 << 24;
+
+/// Parts in one value, at every depth, with a shared part counted each time.
+pub const VALUE_SIZE: usize = 1 << 28;
+
+/// Bytes in one text that a model builds.
+pub const TEXT_LENGTH: usize = 1 << 28;
+
 /// The limits that a flag can raise.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {

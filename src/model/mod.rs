@@ -1,14 +1,26 @@
 //! A ground model: variables, boards, raw options and requirements, with every loop run.
 
+mod arithmetic;
+mod display;
+mod fault;
 mod function;
+mod interpreter;
+mod lists;
+mod members;
+mod pictures;
 mod term;
+mod texts;
 mod value;
 
 use std::sync::Arc;
 
-pub use function::{Comparison, Fault, Function};
+pub use fault::{Cause, Fault};
+pub use function::{Comparison, Function};
+pub use interpreter::Interpreter;
+pub use lists::{insert, missing_key, position};
+pub use members::{Entries, Extent, Map, Members, Record};
 pub use term::{Edges, Keys, Op, Term, TermId, Terms};
-pub use value::{Enum, Map, Record, Value};
+pub use value::{Enum, Kind, Value};
 
 use crate::geometry::{Cell, Lattice};
 use crate::problem::{Bounds, index_type};

@@ -69,12 +69,21 @@ pub enum Op {
 }
 
 /// The distinct keys of a [`Op::Select`].
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Default)]
 pub struct Keys(pub IndexSet<Value, FxBuildHasher>);
+
+/// In order, unlike sets: a key's position picks the argument.
+impl PartialEq for Keys {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.as_slice() == other.0.as_slice()
+    }
+}
+
+impl Eq for Keys {}
 
 impl std::hash::Hash for Keys {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.0.len().hash(state);
+        (self.0.len(), self.0.first(), self.0.last()).hash(state);
     }
 }
 

@@ -1,0 +1,59 @@
+//! What an evaluation is given besides its source.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use super::Expectation;
+use crate::limits::Limits;
+use crate::source::Source;
+
+#[derive(Clone, Debug, Default)]
+pub struct Inputs {
+    /// Each `-D`, as a name and a value: text if the default is text, else an expression. Of two
+    /// for one name, the later holds.
+    pub params: Vec<(String, String)>,
+    /// Each `--require`.
+    pub requirements: Vec<String>,
+    /// An `expect` from an earlier evaluation of the same source, whose `with` and `where` apply.
+    pub expect: Option<Expectation>,
+    /// Whether `symmetry` statements are run, to give the model its generators.
+    pub symmetry: bool,
+    pub limits: Limits,
+    /// Evaluation ends with an error soon after this is set.
+    pub interrupt: Option<Arc<AtomicBool>>,
+    /// Evaluation ends with an error soon after this time.
+    pub deadline: Option<Instant>,
+}
+
+impl Inputs {
+    /// Whether it is time to stop. After an error, this tells "gave up" from "bad input".
+    pub fn stopped(&self) -> bool {
+        self.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+/// How `import "..."` and `read` get their bytes.
+pub trait Files {
+    /// Reads a path that is relative to a source, unless it has over `most` bytes. An error is the
+    /// reason alone, such as "no such file".
+    fn read(&self, from: &Source, path: &str, most: u64) -> Result<File, String>;
+}
+
+pub struct File {
+    /// What messages call it, and what paths within it are relative to.
+    pub name: String,
+    /// The same for every path to one file, such as its canonical path.
+    pub identity: String,
+    pub bytes: Vec<u8>,
+}
+
+/// For a model that may use only the library.
+pub struct NoFiles;
+
+impl Files for NoFiles {
+    fn read(&self, _: &Source, _: &str, _: u64) -> Result<File, String> {
+        Err("this model was not given access to files".into())
+    }
+}
