@@ -1,6 +1,10 @@
 //! The one type for errors and warnings. The message states the fault, and a hint the fix.
 
+mod excerpt;
+mod render;
+
 use crate::source::Span;
+pub use render::Style;
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
@@ -112,3 +116,6 @@ impl From<crate::source::Undecodable> for Diagnostic {
         Self::error(fault.to_string()).hint("save it as plain text, in UTF-8")
     }
 }
+
+#[cfg(test)]
+mod tests;

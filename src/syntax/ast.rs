@@ -335,6 +335,15 @@ pub enum Level {
 }
 
 impl Operator {
+    #[rustfmt::skip]
+    pub const ALL: [Operator; 20] = {
+        use Operator::*;
+        [
+            Implies, Or, And, Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, In, NotIn,
+            Join, Through, Until, Add, Subtract, Multiply, Divide, Remainder, Power,
+        ]
+    };
+
     pub fn level(self) -> Level {
         use Operator::*;
         match self {

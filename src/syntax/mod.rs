@@ -1,3 +1,44 @@
 //! Source text to syntax tree.
+//!
+//! `tree` runs the grammar, `build` turns its tokens into an [`ast`], and `fault` words the message
+//! when the grammar does not match.
 
 pub mod ast;
+mod build;
+mod comments;
+mod fault;
+mod text;
+mod tree;
+
+use crate::diagnostic::Result;
+use crate::source::SourceId;
+use tree::{Rule, Tree};
+
+/// The reserved words that start a statement.
+pub const STATEMENT_WORDS: &str = "import param let fn return enum assert for if var require \
+    minimize maximize branch tile board place primary secondary option symmetry show expect";
+
+const OTHER_RESERVED_WORDS: &str = "as in where then else and or not implies true false none";
+
+/// The words that cannot be names.
+pub fn reserved_words() -> impl Iterator<Item = &'static str> {
+    STATEMENT_WORDS.split(' ').chain(OTHER_RESERVED_WORDS.split(' '))
+}
+
+/// Parses a model or a module.
+pub fn parse(id: SourceId, text: &str) -> Result<ast::File> {
+    with_room(|| build::file(&Tree::parse(Rule::file, id, text)?))
+}
+
+/// Parses a text that is one expression, such as the value of `-D` or `--require`.
+pub fn parse_expr(id: SourceId, text: &str) -> Result<ast::Expr> {
+    with_room(|| build::lone_expression(&Tree::parse(Rule::lone_expression, id, text)?))
+}
+
+/// Gives `work` enough stack for the deepest nesting allowed, whichever thread calls.
+fn with_room<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(6 << 20, 16 << 20, work)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,179 @@
+//! The concrete tree: every token of a text, under the grammar's rules that matched it.
+//!
+//! A node ends at its last token (pest's pairs take in the space after it), so whatever lies between
+//! two tokens is space and comments.
+
+use pest::error::{ErrorVariant, InputLocation};
+use pest::{Parser, Token};
+
+use super::fault;
+use crate::diagnostic::Result;
+use crate::source::{SourceId, Span};
+pub use grammar::Rule;
+
+mod grammar {
+    #[derive(pest_derive::Parser)]
+    #[grammar = "../grammar/xcc.pest"]
+    pub struct Grammar;
+}
+
+pub struct Tree<'a> {
+    pub source: SourceId,
+    pub text: &'a str,
+    /// In preorder.
+    entries: Vec<Entry>,
+}
+
+struct Entry {
+    rule: Rule,
+    start: u32,
+    end: u32,
+    /// The index of the first entry that is not a descendant.
+    next: u32,
+}
+
+impl<'a> Tree<'a> {
+    pub fn parse(root: Rule, source: SourceId, text: &'a str) -> Result<Self> {
+        Self::try_parse(root, source, text).map_err(|error| {
+            let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+            match &error.variant {
+                ErrorVariant::ParsingError { positives, .. } => {
+                    fault::mismatch(source, text, at, positives)
+                }
+                // pest's only other complaint is that the stack is nearly full.
+                ErrorVariant::CustomError { .. } => fault::overflow(source, text, at),
+            }
+        })
+    }
+
+    /// For callers that need no message.
+    pub fn try_parse(
+        root: Rule,
+        source: SourceId,
+        text: &'a str,
+    ) -> Result<Self, Box<pest::error::Error<Rule>>> {
+        let mut entries = Vec::new();
+        let mut open = Vec::new();
+        let mut token_end = 0;
+        for token in grammar::Grammar::parse(root, text)?.tokens() {
+            match token {
+                Token::Start { rule, pos } => {
+                    open.push(entries.len());
+                    entries.push(Entry { rule, start: pos.pos() as u32, end: 0, next: 0 });
+                }
+                Token::End { pos, .. } => {
+                    let index = open.pop().expect("pest pairs its tokens");
+                    if index + 1 == entries.len() {
+                        token_end = pos.pos() as u32;
+                    }
+                    entries[index].end = token_end;
+                    entries[index].next = entries.len() as u32;
+                }
+            }
+        }
+        Ok(Self { source, text, entries })
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        Node { tree: self, index: 0 }
+    }
+
+    /// The leaves, in order. The last is the empty `EOI`.
+    pub fn tokens(&self) -> impl Iterator<Item = Node<'_>> {
+        (0..self.entries.len()).map(|index| Node { tree: self, index }).filter(|n| n.is_token())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    tree: &'a Tree<'a>,
+    index: usize,
+}
+
+impl<'a> Node<'a> {
+    fn entry(self) -> &'a Entry {
+        &self.tree.entries[self.index]
+    }
+
+    pub fn rule(self) -> Rule {
+        self.entry().rule
+    }
+
+    pub fn span(self) -> Span {
+        Span { source: self.tree.source, start: self.entry().start, end: self.entry().end }
+    }
+
+    pub fn text(self) -> &'a str {
+        &self.tree.text[self.span().bytes()]
+    }
+
+    pub fn is_token(self) -> bool {
+        self.entry().next as usize == self.index + 1
+    }
+
+    /// The space and comments between the previous token and this node.
+    pub fn gap(self) -> Span {
+        let before = (0..self.index).rev().map(|index| Node { index, ..self });
+        let start = before.into_iter().find(|node| node.is_token()).map_or(0, |t| t.span().end);
+        Span { start, end: self.span().start, ..self.span() }
+    }
+
+    pub fn tree(self) -> &'a Tree<'a> {
+        self.tree
+    }
+
+    pub fn children(self) -> Children<'a> {
+        Children { tree: self.tree, next: self.index + 1, end: self.entry().next as usize }
+    }
+
+    /// The children that matched `rule`.
+    pub fn all(self, rule: Rule) -> impl Iterator<Item = Node<'a>> {
+        self.children().filter(move |child| child.rule() == rule)
+    }
+
+    pub fn find(self, rule: Rule) -> Option<Node<'a>> {
+        self.all(rule).next()
+    }
+
+    pub fn has(self, rule: Rule) -> bool {
+        self.find(rule).is_some()
+    }
+
+    /// A child that the grammar guarantees.
+    pub fn get(self, rule: Rule) -> Node<'a> {
+        self.nth(rule, 0)
+    }
+
+    /// One of several children that the grammar guarantees, counted from 0.
+    pub fn nth(self, rule: Rule, n: usize) -> Node<'a> {
+        self.all(rule).nth(n).expect("the grammar requires this child")
+    }
+
+    /// The first child of a node that is not a token.
+    pub fn first(self) -> Node<'a> {
+        Node { index: self.index + 1, ..self }
+    }
+}
+
+#[derive(Clone)]
+pub struct Children<'a> {
+    tree: &'a Tree<'a>,
+    next: usize,
+    end: usize,
+}
+
+impl<'a> Children<'a> {
+    pub fn peek(&self) -> Option<Node<'a>> {
+        (self.next < self.end).then_some(Node { tree: self.tree, index: self.next })
+    }
+}
+
+impl<'a> Iterator for Children<'a> {
+    type Item = Node<'a>;
+
+    fn next(&mut self) -> Option<Node<'a>> {
+        let node = self.peek()?;
+        self.next = node.entry().next as usize;
+        Some(node)
+    }
+}
