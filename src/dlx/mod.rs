@@ -3,6 +3,8 @@
 mod listing;
 mod objective;
 mod read;
+mod write;
 
 pub use listing::Listing;
 pub use read::{Format, Input};
+pub use write::{Fitted, Settings, fit, write};

@@ -13,6 +13,15 @@ pub const OBJECTIVE: &str = "| objective: ";
 /// Far beyond any sum of 64-bit costs, and far from overflow.
 const MAX_OFFSET: u128 = 1 << 120;
 
+pub fn formula(Objective { offset, maximize }: Objective) -> String {
+    match offset {
+        _ if maximize => format!("maximize {} - cost", -offset),
+        0 => "minimize cost".to_owned(),
+        1.. => format!("minimize cost + {offset}"),
+        _ => format!("minimize cost - {}", -offset),
+    }
+}
+
 pub fn parse_formula(formula: &str) -> Option<Objective> {
     let number = |text: &str| text.parse::<i128>().ok().filter(|n| n.unsigned_abs() < MAX_OFFSET);
     let (maximize, offset) = match *formula.split_whitespace().collect::<Vec<_>>() {

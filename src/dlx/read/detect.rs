@@ -5,6 +5,7 @@ use super::knuth::Dialect;
 use super::words::{lines, words};
 use super::{Format, Input, Reading, angle, knuth, matrix, numbered};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::dlx::objective::SIGNATURE;
 use crate::problem::{Item, Names};
 
 /// The words that can start a statement of a model.
@@ -58,7 +59,9 @@ fn is_like_a_model(text: &str, first: &str) -> bool {
 }
 
 fn problem(input: Input, first: &str) -> Result<(Format, Reading)> {
-    let (format, special) = if angle::is_signed(input.text) {
+    let (format, special) = if first.starts_with(SIGNATURE) {
+        return dlx(input);
+    } else if angle::is_signed(input.text) {
         (Format::Angle, angle::read(input))
     } else if numbered::is_signed(input.text) {
         (Format::Numbered, numbered::read(input))

@@ -1,0 +1,65 @@
+//! The text of a fitted problem.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::Fitted;
+use crate::dlx::Listing;
+use crate::dlx::objective::{OBJECTIVE, SIGNATURE, VERSION, formula};
+use crate::problem::{Bounds, Colour, Opt};
+
+impl Display for Fitted {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let problem = &self.listing.problem;
+        writeln!(f, "{SIGNATURE}{VERSION}")?;
+        writeln!(
+            f,
+            "| size: {} primary, {} secondary, {} options",
+            problem.primary_count(),
+            problem.secondary_count(),
+            problem.option_count()
+        )?;
+        writeln!(f, "| runs on: {}", self.programs)?;
+        if let Some(objective) = problem.objective {
+            writeln!(f, "{OBJECTIVE}{}", formula(objective))?;
+        }
+        for line in &self.legend {
+            writeln!(f, "| {line}")?;
+        }
+        writeln!(f, "{}", item_line(&self.listing))?;
+        let mut line = String::new();
+        for option in problem.options() {
+            option_line(&self.listing, option, &mut line);
+            writeln!(f, "{line}")?;
+        }
+        Ok(())
+    }
+}
+
+pub fn item_line(listing: &Listing) -> String {
+    let bounds = listing.problem.bounds();
+    let words = listing.items.iter().enumerate().map(|(at, name)| match bounds.get(at) {
+        // A bar with nothing after it would make SSXCC and SSMCC report one solution.
+        None if at == bounds.len() => format!("| {name}"),
+        None | Some(&Bounds::ONCE) => name.clone(),
+        Some(Bounds { min, max }) if min == max => format!("{max}|{name}"),
+        Some(Bounds { min, max }) => format!("{min}:{max}|{name}"),
+    });
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// Replaces `line` with an option's.
+pub fn option_line(listing: &Listing, option: Opt, line: &mut String) {
+    line.clear();
+    for entry in listing.problem.option(option) {
+        if !line.is_empty() {
+            line.push(' ');
+        }
+        line.push_str(&listing.items[entry.item.index()]);
+        if entry.colour != Colour::NONE {
+            line.extend([":", &listing.colours[entry.colour.index() - 1]]);
+        }
+    }
+    if let cost @ 1.. = listing.problem.cost(option) {
+        line.extend([" |", &cost.to_string()]);
+    }
+}
