@@ -4,7 +4,7 @@ mod excerpt;
 mod render;
 
 use crate::source::Span;
-pub use render::Style;
+pub use render::{Style, printable};
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 

@@ -50,7 +50,7 @@ impl Diagnostic {
 
 /// The text with a visible stand-in for each character that a terminal would obey, but for tabs and
 /// line breaks.
-pub(super) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let stand_in = |character| match character {
         '\t' | '\n' => character,
         '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(character)).expect("a control picture"),

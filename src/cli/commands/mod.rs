@@ -1,0 +1,19 @@
+//! The commands, one to a file. The doc comment on a command's `Args` is its line in `--help`.
+
+mod completions;
+
+use super::outcome::{Result, Status};
+use super::shell::Shell;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(&self, shell: &mut Shell) -> Result<Status> {
+        match self {
+            Self::Completions(args) => completions::run(args),
+        }
+    }
+}

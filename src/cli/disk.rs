@@ -1,0 +1,90 @@
+//! Reads the input files, and remembers them so that none is overwritten.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+
+use super::outcome::cause;
+use crate::diagnostic::{Diagnostic, Result};
+
+#[derive(Default)]
+pub struct Disk {
+    /// The plain files that have been read.
+    inputs: RefCell<BTreeSet<PathBuf>>,
+    stdin_read: Cell<bool>,
+}
+
+/// What messages call a file that the user named.
+pub fn name_of(path: &Path) -> String {
+    if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() }
+}
+
+impl Disk {
+    /// Stops one byte past the limit, since a pipe or a device may never end.
+    fn bytes(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        let file = File::open(path)?;
+        let metadata = file.metadata()?;
+        if metadata.is_file() {
+            self.inputs.borrow_mut().insert(path.to_owned());
+            if metadata.len() > limit {
+                return Err(io::ErrorKind::FileTooLarge.into());
+            }
+        }
+        read_at_most(file, limit)
+    }
+
+    /// The text of a file that the user named, where `-` is standard input.
+    pub fn text(&self, path: &Path, limit: u64) -> Result<String> {
+        let name = name_of(path);
+        let bytes = if path != "-" {
+            self.bytes(path, limit)
+        } else if self.stdin_read.replace(true) {
+            Err(io::Error::other("it is named twice"))
+        } else {
+            read_at_most(io::stdin().lock(), limit)
+        };
+        let bytes = bytes.map_err(|error| unreadable(&name, &error, limit))?;
+        crate::source::decode(&bytes).map_err(|fault| {
+            let mut error = Diagnostic::from(fault);
+            error.message = format!("cannot read `{name}`: {}", error.message);
+            error
+        })
+    }
+
+    /// Refuses a path that leads to an input, under whatever name.
+    pub fn protect(&self, output: &Path) -> Result<()> {
+        // Opening a pipe to identify it would block.
+        let Some(output_file) = output.is_file().then(|| Handle::from_path(output).ok()).flatten()
+        else {
+            return Ok(());
+        };
+        let inputs = self.inputs.borrow();
+        let stdin = self.stdin_read.get().then(Handle::stdin);
+        let mut files = inputs.iter().map(Handle::from_path).chain(stdin).flatten();
+        if files.any(|input| input == output_file) {
+            let message = format!("will not write over `{}`, which is an input", output.display());
+            return Err(Diagnostic::error(message).hint("choose another name for the output"));
+        }
+        Ok(())
+    }
+}
+
+fn read_at_most(stream: impl Read, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    stream.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
+}
+
+pub fn unreadable(name: &str, error: &io::Error, limit: u64) -> Diagnostic {
+    match error.kind() {
+        io::ErrorKind::FileTooLarge => {
+            Diagnostic::error(format!("`{name}` is larger than the limit of {limit} bytes"))
+                .hint("--max-file-size raises the limit")
+        }
+        _ => Diagnostic::error(format!("cannot read `{name}`: {}", cause(error))),
+    }
+}
