@@ -1,7 +1,7 @@
 //! What a search is asked, and what it answers.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use num_bigint::BigUint;
@@ -55,6 +55,15 @@ pub struct Budget<'a> {
     pub deadline: Option<Instant>,
     pub nodes: Option<u64>,
     pub interrupt: Option<&'a AtomicBool>,
+}
+
+impl Budget<'_> {
+    /// Whether to give up, after so many nodes.
+    pub fn is_spent(&self, nodes: u64) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.nodes.is_some_and(|most| nodes >= most)
+            || self.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

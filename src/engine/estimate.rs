@@ -1,0 +1,118 @@
+//! Predicts a search from random paths down its tree, by Knuth's method.
+//!
+//! A path that had `d1`, `d2`, ... ways to go stands for `d1 * d2 * ...` nodes at its end. The mean
+//! over many paths is unbiased, but a lopsided tree can hide most of itself from them.
+
+use std::time::Instant;
+
+use super::connect::Connectivity;
+use super::links::Links;
+use super::store::{Node, Store};
+use super::{Budget, Settings};
+use crate::problem::Problem;
+
+/// A mean, with the half-width of its 95% confidence interval.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Guess {
+    pub mean: f64,
+    pub margin: f64,
+}
+
+/// The prediction for a plain search on one thread. The memo, symmetry and bounds on cost can
+/// make the real search much shorter.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Estimate {
+    pub probes: u64,
+    pub nodes: Guess,
+    pub count: Guess,
+    pub seconds: Guess,
+}
+
+/// Welford's running mean and variance.
+#[derive(Default)]
+struct Sample {
+    size: f64,
+    mean: f64,
+    squares: f64,
+}
+
+impl Sample {
+    fn add(&mut self, value: f64) {
+        self.size += 1.0;
+        let step = value.min(f64::MAX) - self.mean;
+        self.mean += step / self.size;
+        self.squares += step * (value - self.mean);
+    }
+
+    fn guess(&self, scale: f64) -> Guess {
+        let variance = self.squares / (self.size - 1.0).max(1.0) / self.size;
+        Guess { mean: self.mean * scale, margin: 1.96 * variance.sqrt() * scale }
+    }
+}
+
+/// Follows up to `probes` random paths, and always one, within the budget.
+pub fn estimate(problem: &Problem, settings: &Settings, probes: u64, budget: Budget) -> Estimate {
+    sample(&mut Links::new(problem, ()), problem, settings, probes, budget)
+}
+
+fn sample(
+    store: &mut impl Store,
+    problem: &Problem,
+    settings: &Settings,
+    most: u64,
+    budget: Budget,
+) -> Estimate {
+    let mut random = fastrand::Rng::with_seed(settings.seed.unwrap_or(0));
+    let mut connectivity = Connectivity::new(problem);
+    let (mut nodes, mut count, mut work) = <(Sample, Sample, Sample)>::default();
+    let (mut options, mut probes, started) = (Vec::new(), 0, Instant::now());
+    while probes == 0 || probes < most && !budget.is_spent(store.effort().nodes) {
+        let (mut weight, mut levels, mut path_nodes, mut path_work) = (1.0, 1, 1.0, 0.0);
+        let mut before = store.effort();
+        store.descend(None);
+        let end = loop {
+            options.clear();
+            let mut node = store.choose(&mut options);
+            if connectivity.as_mut().is_some_and(|graphs| !graphs.is_possible(store)) {
+                node = Node::Dead;
+            }
+            let (odds, optional) = match node {
+                Node::Each { optional, .. } => (1.0 / (options.len() + 1) as f64, optional),
+                Node::Either { need: 0, .. } => (0.5, true),
+                Node::Either { need, size } => (1.0 - f64::from(need) / f64::from(size), true),
+                Node::Dead | Node::Solved => (0.0, false),
+            };
+            if !options.is_empty() && node != Node::Dead {
+                store.open(node);
+            }
+            let now = store.effort();
+            path_nodes += weight * (now.nodes - before.nodes) as f64;
+            path_work += weight * (now.work - before.work) as f64;
+            before = now;
+            match node {
+                Node::Dead | Node::Solved => break node,
+                Node::Either { .. } => options.truncate(1),
+                Node::Each { .. } => {}
+            }
+            let rest = if optional { odds } else { 0.0 };
+            levels += 1;
+            if random.f64() < rest {
+                weight /= rest;
+                store.descend(None);
+                if let Node::Either { .. } = node {
+                    store.exclude(options[0]);
+                }
+            } else {
+                weight *= options.len() as f64 / (1.0 - rest);
+                store.descend(Some(options[random.usize(..options.len())]));
+            }
+        };
+        (0..levels).for_each(|_| store.ascend());
+        nodes.add(path_nodes);
+        work.add(path_work);
+        count.add(if end == Node::Solved { weight } else { 0.0 });
+        probes += 1;
+    }
+    let pace = started.elapsed().as_secs_f64() / store.effort().work.max(1) as f64;
+    Estimate { probes, nodes: nodes.guess(1.0), count: count.guess(1.0), seconds: work.guess(pace) }
+}

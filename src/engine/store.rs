@@ -1,0 +1,95 @@
+//! What the driver needs from a data structure.
+//!
+//! A store holds one subproblem: the options chosen, the options still *live* (compatible with
+//! them, and not excluded), and what each primary item still needs.
+
+use crate::problem::{Item, Opt};
+
+/// The most options that a store lists for [`Node::Either`], which uses only one of them.
+pub const SHORTLIST: usize = 32;
+
+/// What a store finds at a node of the search tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Node {
+    Dead,
+    /// No item needs anything and no option is live.
+    Solved,
+    /// The item takes one of the listed options, or none of them if it is optional.
+    Each {
+        item: Item,
+        optional: bool,
+    },
+    /// One of the listed options is included or excluded. Their item needs `need` of its `size`.
+    Either {
+        need: u32,
+        size: u32,
+    },
+}
+
+impl Node {
+    /// How to branch on an item with `size` live options, which needs and has room for so many.
+    pub fn branch(item: Item, need: u32, room: u32, size: u32) -> Self {
+        if room == 1 {
+            Node::Each { item, optional: need == 0 }
+        } else {
+            Node::Either { need, size }
+        }
+    }
+
+    /// How many of the item's options the store should list.
+    pub fn listed(self) -> usize {
+        if matches!(self, Node::Each { .. }) { usize::MAX } else { SHORTLIST }
+    }
+}
+
+/// Work done, which does not depend on the machine.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effort {
+    /// Options included, forced ones too.
+    pub nodes: u64,
+    /// Steps, weighted so that one is about a nanosecond in every store.
+    pub work: u64,
+}
+
+/// A subproblem, as a pruner sees it.
+pub trait View {
+    /// In the order of their choice.
+    fn chosen(&self) -> &[Opt];
+    fn is_live(&self, option: Opt) -> bool;
+    /// Appends the live options.
+    fn live(&self, options: &mut Vec<Opt>);
+}
+
+pub trait Store: View {
+    /// Starts a level, and includes the option: a live one, or one of the item just opened.
+    fn descend(&mut self, option: Option<Opt>);
+
+    /// Undoes everything since the matching `descend`.
+    fn ascend(&mut self);
+
+    /// Removes a live option, until the level ends.
+    fn exclude(&mut self, option: Opt);
+
+    /// Picks an item and appends its options. It may first include options that are forced.
+    fn choose(&mut self, options: &mut Vec<Opt>) -> Node;
+
+    /// Does once, until the level ends, the work that all branches of the node share. The last
+    /// branch of an optional item includes nothing, so this must remove that item's options.
+    fn open(&mut self, node: Node);
+
+    /// Equal for two subproblems only if the same sets of options complete them, if the store can
+    /// tell.
+    fn fingerprint(&mut self) -> Option<u128> {
+        None
+    }
+
+    /// Counts the completions in one go, if the store has a quicker way than the driver's.
+    fn count_quickly(&mut self) -> Option<u64> {
+        None
+    }
+
+    /// Hears that the chosen options were accepted as a cover.
+    fn accepted(&mut self) {}
+
+    fn effort(&self) -> Effort;
+}
