@@ -88,3 +88,28 @@ pub fn unreadable(name: &str, error: &io::Error, limit: u64) -> Diagnostic {
         _ => Diagnostic::error(format!("cannot read `{name}`: {}", cause(error))),
     }
 }
+
+/// The paths, with each folder replaced by the `.xcc` files under it, in order of name. Hidden
+/// entries are skipped, and links to folders are not followed, since they may form a loop.
+pub fn models_at(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut models = Vec::new();
+    for path in paths {
+        if path == "-" || !path.is_dir() {
+            models.push(path.clone());
+            continue;
+        }
+        let entries = path.read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        let entries = entries.map_err(|error| unreadable(&name_of(path), &error, 0))?;
+        let mut inside: Vec<PathBuf> = (entries.iter())
+            .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
+            .map(|entry| entry.path())
+            .filter(|path| match path.is_dir() {
+                true => !path.is_symlink(),
+                false => path.extension().is_some_and(|extension| extension == "xcc"),
+            })
+            .collect();
+        inside.sort();
+        models.extend(models_at(&inside)?);
+    }
+    Ok(models)
+}

@@ -1,5 +1,6 @@
 //! Comments, which the grammar skips: they are read back from the gaps between tokens.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -18,11 +19,10 @@ pub struct Comment<'a> {
     pub trailing: bool,
 }
 
-/// The comments between a node and the token before it.
-pub fn before(node: Node<'_>) -> impl Iterator<Item = Comment<'_>> {
-    let gap = node.gap().bytes();
+/// The comments in a stretch of the text that holds no token but commas.
+pub fn within(text: &str, gap: Range<usize>) -> impl Iterator<Item = Comment<'_>> {
     let mut next_line = gap.start;
-    node.tree().text[gap.clone()].split(['\n', '\r']).filter_map(move |line| {
+    text[gap.clone()].split(['\n', '\r']).filter_map(move |line| {
         let line_start = next_line;
         next_line += line.len() + 1;
         let indent = line.find("//")?;
@@ -32,6 +32,11 @@ pub fn before(node: Node<'_>) -> impl Iterator<Item = Comment<'_>> {
             trailing: line_start == gap.start && gap.start > 0,
         })
     })
+}
+
+/// The comments between a node and the token before it.
+fn before(node: Node<'_>) -> impl Iterator<Item = Comment<'_>> {
+    within(node.tree().text, node.gap())
 }
 
 /// The lines before a node that start with `mark`, without it.
@@ -49,7 +54,7 @@ pub fn documentation(node: Node, mark: &str) -> Option<Arc<str>> {
 pub fn divisions(tree: &Tree) -> Vec<Diagnostic> {
     let mut names = None;
     let mut warnings = Vec::new();
-    for (dividend, next) in tree.tokens().zip(tree.tokens().skip(1)) {
+    for (dividend, next) in tree.root().tokens().zip(tree.root().tokens().skip(1)) {
         use Rule::{close_bracket, close_paren, field_name, integer, name};
         if !matches!(dividend.rule(), name | field_name | integer | close_paren | close_bracket) {
             continue;
@@ -63,13 +68,13 @@ pub fn divisions(tree: &Tree) -> Vec<Diagnostic> {
         };
         let names: &FxHashSet<&str> = names.get_or_insert_with(|| names_in(tree).collect());
         // A remark may well parse, but seldom as arithmetic on the model's own names.
-        let suspect = match divisor.tokens().next().map(Node::rule) {
+        let suspect = match divisor.root().tokens().next().map(Node::rule) {
             Some(integer) => true,
             Some(name | Rule::open_paren) => dividend.rule() != integer,
             _ => false,
         };
         if suspect
-            && !divisor.tokens().any(|token| token.rule() == Rule::comma)
+            && !divisor.root().tokens().any(|token| token.rule() == Rule::comma)
             && names_in(&divisor).all(|used| names.contains(used))
         {
             let span = Span::new(tree.source, comment.start..comment.start + comment.text.len());
@@ -81,5 +86,5 @@ pub fn divisions(tree: &Tree) -> Vec<Diagnostic> {
 }
 
 fn names_in<'a>(tree: &'a Tree) -> impl Iterator<Item = &'a str> {
-    tree.tokens().filter(|token| token.rule() == Rule::name).map(Node::text)
+    tree.root().tokens().filter(|token| token.rule() == Rule::name).map(Node::text)
 }

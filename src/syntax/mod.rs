@@ -1,12 +1,13 @@
 //! Source text to syntax tree.
 //!
 //! `tree` runs the grammar, `build` turns its tokens into an [`ast`], and `fault` words the message
-//! when the grammar does not match.
+//! when the grammar does not match. `format` prints the same tokens again, in the one style.
 
 pub mod ast;
 mod build;
 mod comments;
 mod fault;
+mod format;
 mod text;
 mod tree;
 
@@ -33,6 +34,16 @@ pub fn parse(id: SourceId, text: &str) -> Result<ast::File> {
 /// Parses a text that is one expression, such as the value of `-D` or `--require`.
 pub fn parse_expr(id: SourceId, text: &str) -> Result<ast::Expr> {
     with_room(|| build::lone_expression(&Tree::parse(Rule::lone_expression, id, text)?))
+}
+
+/// A model in the one style. Its meaning and its comments stay as they are.
+pub fn format(id: SourceId, text: &str) -> Result<String> {
+    with_room(|| {
+        let tree = Tree::parse(Rule::file, id, text)?;
+        // Building enforces the limit on nesting, which bounds the formatter's recursion too.
+        build::file(&tree)?;
+        Ok(format::file(&tree))
+    })
 }
 
 /// Gives `work` enough stack for the deepest nesting allowed, whichever thread calls.

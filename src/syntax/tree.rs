@@ -3,6 +3,8 @@
 //! A node ends at its last token (pest's pairs take in the space after it), so whatever lies between
 //! two tokens is space and comments.
 
+use std::ops::Range;
+
 use pest::error::{ErrorVariant, InputLocation};
 use pest::{Parser, Token};
 
@@ -77,11 +79,6 @@ impl<'a> Tree<'a> {
     pub fn root(&self) -> Node<'_> {
         Node { tree: self, index: 0 }
     }
-
-    /// The leaves, in order. The last is the empty `EOI`.
-    pub fn tokens(&self) -> impl Iterator<Item = Node<'_>> {
-        (0..self.entries.len()).map(|index| Node { tree: self, index }).filter(|n| n.is_token())
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -103,8 +100,12 @@ impl<'a> Node<'a> {
         Span { source: self.tree.source, start: self.entry().start, end: self.entry().end }
     }
 
+    pub fn bytes(self) -> Range<usize> {
+        self.span().bytes()
+    }
+
     pub fn text(self) -> &'a str {
-        &self.tree.text[self.span().bytes()]
+        &self.tree.text[self.bytes()]
     }
 
     pub fn is_token(self) -> bool {
@@ -112,10 +113,10 @@ impl<'a> Node<'a> {
     }
 
     /// The space and comments between the previous token and this node.
-    pub fn gap(self) -> Span {
-        let before = (0..self.index).rev().map(|index| Node { index, ..self });
-        let start = before.into_iter().find(|node| node.is_token()).map_or(0, |t| t.span().end);
-        Span { start, end: self.span().start, ..self.span() }
+    pub fn gap(self) -> Range<usize> {
+        let mut before = (0..self.index).rev().map(|index| Node { index, ..self });
+        let previous = before.find(|node| node.is_token());
+        previous.map_or(0, |token| token.bytes().end)..self.bytes().start
     }
 
     pub fn tree(self) -> &'a Tree<'a> {
@@ -124,6 +125,12 @@ impl<'a> Node<'a> {
 
     pub fn children(self) -> Children<'a> {
         Children { tree: self.tree, next: self.index + 1, end: self.entry().next as usize }
+    }
+
+    /// The leaves at or under this node, in order. A file's last is the empty `EOI`.
+    pub fn tokens(self) -> impl Iterator<Item = Node<'a>> {
+        let all = self.index..self.entry().next as usize;
+        all.map(move |index| Node { index, ..self }).filter(|node| node.is_token())
     }
 
     /// The children that matched `rule`.

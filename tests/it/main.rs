@@ -1,4 +1,5 @@
 //! The tests that use xcc as its users do. One binary, because linking is the slow part.
 
+mod fmt;
 mod manual;
 mod support;

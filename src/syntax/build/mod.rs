@@ -14,7 +14,7 @@ pub fn file(tree: &Tree) -> Result<File> {
     let root = tree.root();
     let statements = Builder::default().statements(root)?;
     let mut warnings = comments::divisions(tree);
-    warnings.extend(tree.tokens().filter_map(no_break_space));
+    warnings.extend(tree.root().tokens().filter_map(no_break_space));
     Ok(File { doc: comments::documentation(root.first(), "//!"), statements, warnings })
 }
 
@@ -28,7 +28,7 @@ fn no_break_space(token: Node) -> Option<Diagnostic> {
         return None;
     }
     let (offset, space) = token.text().match_indices('\u{a0}').next()?;
-    let start = token.span().bytes().start + offset;
+    let start = token.bytes().start + offset;
     let warning = Diagnostic::warning("this text holds a no-break space (U+00A0)")
         .at(Span::new(token.span().source, start..start + space.len()))
         .hint("if it is meant as an ordinary space, type it again");

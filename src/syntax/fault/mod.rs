@@ -199,6 +199,9 @@ impl<'a> Fault<'a> {
         let mut phrases: Vec<String> = Vec::new();
         for &rule in self.expected {
             let phrase = match rule {
+                Rule::operator if self.wants_statement() && !self.starts_line() => {
+                    "an operator".into()
+                }
                 Rule::operator | Rule::not_in => continue,
                 Rule::EOI if self.wants_statement() => continue,
                 _ if self.after_expression() && continues.contains(&rule) => continue,
@@ -221,6 +224,7 @@ impl<'a> Fault<'a> {
         let foreign = || slips::symbol(before, after).or_else(|| slips::word(self.found));
         Some(match self.found {
             "=" if self.after_expression() && !after.starts_with("=<") => "to compare, write `==`",
+            _ if self.expects(Rule::arrow) => "a symmetry reads `q[r] = c => q[c] = r`",
             "==" if self.expects(Rule::equals) => "to give a value, write `=`",
             "=" | ":" if self.expects(Rule::kw_in) && self.expects(Rule::comma) => {
                 "write `var x in 1..9` for an unknown, or `let x = 1` for a constant"
