@@ -23,6 +23,8 @@ mod syntax;
 
 mod dlx;
 
+mod durable;
+
 mod engine;
 
 mod geometry;

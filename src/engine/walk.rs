@@ -5,11 +5,11 @@
 use num_bigint::BigUint;
 
 use super::connect::Connectivity;
+use super::costs::Pruner;
 pub use super::frame::Job;
 use super::frame::{Frame, Rest, Stack};
 use super::memo::Recall;
 use super::podium::Podium;
-use super::pruner::Pruner;
 use super::store::{Effort, Node, Store};
 use super::tally::Tally;
 use super::{Cover, Decision, Filter, Goal};
@@ -209,7 +209,7 @@ impl<'a, S: Store> Walker<'a, S> {
             && !matches!(node, Node::Dead | Node::Solved)
         {
             self.useless.clear();
-            if !pruner.admits(&self.store, self.limit, &mut self.useless) {
+            if !pruner.admits(&self.store, self.stack.frames.len(), self.limit, &mut self.useless) {
                 return Node::Dead;
             }
             if !self.useless.is_empty() {
@@ -343,7 +343,7 @@ impl<S: Store> Walk for Walker<'_, S> {
     fn effort(&self) -> Effort {
         let Effort { nodes, work } = self.store.effort();
         let memo = self.recall.as_ref().map_or(0, |recall| recall.work);
-        let pruner = self.pruner.as_ref().map_or(0, |pruner| pruner.work);
+        let pruner = self.pruner.as_ref().map_or(0, Pruner::work);
         Effort { nodes, work: work + memo + pruner + self.work }
     }
 

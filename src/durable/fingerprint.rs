@@ -1,0 +1,76 @@
+//! Hashes that tell one search from another. They are part of the file format: no release may
+//! change them without changing its version.
+
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+use crate::engine::{Decision, Task};
+use crate::problem::{Presence, Problem};
+
+pub fn of_bytes(bytes: &[u8]) -> String {
+    format!("{:032x}", xxh3_128(bytes))
+}
+
+/// Covers all that decides the covers and their costs, and nothing else.
+pub fn of_problem(problem: &Problem) -> String {
+    let mut hash = Hash::default();
+    hash.list(problem.bounds().iter().map(|bounds| pair(bounds.min, bounds.max)));
+    hash.list([problem.secondary_count() as u64, problem.option_count() as u64]);
+    let mut entries = Vec::new();
+    for option in problem.options() {
+        entries.extend(problem.option(option).iter().map(|e| pair(e.item.0, e.colour.0)));
+        entries.sort_unstable();
+        hash.list(entries.drain(..).chain([problem.cost(option) as u64]));
+    }
+    hash.list(problem.objective.iter().flat_map(|objective| {
+        [objective.offset as u64, (objective.offset >> 64) as u64, objective.maximize.into()]
+    }));
+    for graph in &problem.graphs {
+        hash.list([graph.nodes.len() as u64]);
+        hash.list(graph.edges.iter().map(|&(from, to, _)| pair(from, to)));
+        for presence in graph.nodes.iter().chain(graph.edges.iter().map(|edge| &edge.2)) {
+            match presence {
+                Presence::Always => hash.list([u64::MAX]),
+                Presence::AnyOf(options) => hash.list(options.iter().map(|o| o.0.into())),
+            }
+        }
+    }
+    hash.finish()
+}
+
+pub fn of_tasks(tasks: &[Task]) -> String {
+    let mut hash = Hash::default();
+    for task in tasks {
+        hash.list(task.weight.iter_u64_digits());
+        hash.list(task.decisions.iter().map(|decision| match decision {
+            Decision::Include(option) => pair(1, option.0),
+            Decision::Exclude(option) => pair(0, option.0),
+        }));
+    }
+    hash.finish()
+}
+
+fn pair(high: u32, low: u32) -> u64 {
+    u64::from(high) << 32 | u64::from(low)
+}
+
+/// Hashes lists of numbers, each after its length.
+#[derive(Default)]
+struct Hash {
+    state: Xxh3,
+    buffer: Vec<u8>,
+}
+
+impl Hash {
+    fn list(&mut self, numbers: impl IntoIterator<Item = u64>) {
+        self.buffer.clear();
+        for number in numbers {
+            self.buffer.extend_from_slice(&number.to_le_bytes());
+        }
+        self.state.update(&(self.buffer.len() as u64).to_le_bytes());
+        self.state.update(&self.buffer);
+    }
+
+    fn finish(self) -> String {
+        format!("{:032x}", self.state.digest128())
+    }
+}

@@ -1,0 +1,12 @@
+//! Searches that outlast a process and outgrow a machine: checkpoints, parts, and merging them.
+//!
+//! Bytes come in and go out; the command line owns the files.
+
+mod checkpoint;
+mod fingerprint;
+mod merge;
+mod parts;
+
+pub use checkpoint::{Checkpoint, Identity, Listing, Printed, Question, Refusal};
+pub use merge::{Total, merge};
+pub use parts::{Part, divide};

@@ -1,0 +1,251 @@
+//! Bounds on cost, as the driver uses them: when to bound a node, and how hard to try.
+//!
+//! Each thread has its own pruner. Whatever it skips or inherits, a bound that it acts on is true
+//! for the node, so the best covers never depend on its history.
+
+mod forest;
+mod relaxation;
+
+use super::store::View;
+use crate::problem::{Opt, Problem};
+use relaxation::Relaxation;
+
+/// Tuning steps at the first node, unless they would look at more options than `FIRST_VISITS`.
+const FIRST_STEPS: usize = 300;
+const FIRST_VISITS: usize = 2_000_000;
+/// Tuning steps at other nodes, which start from their parents' taxes.
+const STEPS: usize = 8;
+/// The most taxes kept for the nodes on the path.
+const MOST_SAVED: usize = 1 << 22;
+/// A depth is bounded half as often after each run of so many fruitless bounds, up to four times.
+const PATIENCE: u32 = 32;
+
+/// What is known of the latest node at some depth.
+#[derive(Default)]
+struct Level {
+    /// The node's bound, if it was given one.
+    bounded: Option<Bounded>,
+    /// The slacks of the options that it branches on, in the options' order.
+    branches: Vec<(Opt, i64)>,
+    taxes: Vec<i64>,
+    visits: u32,
+    fruitless: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Bounded {
+    /// How many options were chosen, and their cost.
+    chosen: usize,
+    cost: i128,
+    bound: i64,
+}
+
+pub struct Pruner<'a> {
+    problem: &'a Problem,
+    relaxation: Relaxation,
+    levels: Vec<Level>,
+    depth: usize,
+    live: Vec<Opt>,
+    /// By option, from the latest bound that saw it.
+    slack: Vec<i64>,
+    /// The work of the first bound.
+    first_work: Option<u64>,
+}
+
+impl<'a> Pruner<'a> {
+    pub fn new(problem: &'a Problem) -> Self {
+        Self {
+            problem,
+            relaxation: Relaxation::new(problem),
+            levels: vec![Level::default()],
+            depth: 0,
+            live: Vec::new(),
+            slack: vec![0; problem.option_count()],
+            first_work: None,
+        }
+    }
+
+    /// Steps taken, of about a nanosecond each.
+    pub fn work(&self) -> u64 {
+        self.relaxation.work
+    }
+
+    /// Whether a completion of this subproblem might cost less than `limit` in all. If so, it may
+    /// add to `useless` live options that are in no such completion.
+    ///
+    /// A task starts at `depth` 1. Any other node is a child of the latest at the depth before.
+    pub fn admits(
+        &mut self,
+        view: &dyn View,
+        depth: usize,
+        limit: Option<i128>,
+        useless: &mut Vec<Opt>,
+    ) -> bool {
+        let chosen = view.chosen();
+        self.depth = depth;
+        self.levels.resize_with(self.levels.len().max(depth + 1), Level::default);
+        self.levels[depth].bounded = None;
+        if limit.is_some_and(|limit| self.parent_rules_out(chosen, limit)) {
+            return false;
+        }
+        let Some(steps) = self.steps(limit) else { return true };
+
+        let cost = chosen.iter().map(|&option| i128::from(self.problem.cost(option))).sum();
+        let allowed = limit.map(|limit| self.relaxation.price(limit - 1 - cost));
+        let bound = self.bound(view, allowed, steps);
+        self.levels[depth].bounded = Some(Bounded { chosen: chosen.len(), cost, bound });
+        let spare = allowed.map_or(i64::MAX, |allowed| allowed - bound);
+        if spare >= 0 {
+            for (option, slack) in self.relaxation.slacks() {
+                self.slack[option.index()] = slack;
+                if slack > spare {
+                    useless.push(option);
+                }
+            }
+        }
+        let is_fruitless = limit.is_some() && spare >= 0 && 16 * useless.len() < self.live.len();
+        let fruitless = &mut self.levels[depth].fruitless;
+        *fruitless = if is_fruitless { fruitless.saturating_add(1) } else { 0 };
+        spare >= 0
+    }
+
+    /// Puts first the most promising options of the subproblem last admitted.
+    pub fn order(&mut self, options: &mut [Opt]) {
+        options.sort_by_key(|option| self.slack[option.index()]);
+        let branches = &mut self.levels[self.depth].branches;
+        branches.clear();
+        branches.extend(options.iter().map(|&option| (option, self.slack[option.index()])));
+        branches.sort_unstable();
+    }
+
+    /// Whether the parent's bound is enough, now that the limit may have fallen.
+    fn parent_rules_out(&self, chosen: &[Opt], limit: i128) -> bool {
+        let Level { bounded: Some(parent), branches, .. } = &self.levels[self.depth - 1] else {
+            return false;
+        };
+        let slacks = chosen[parent.chosen..].iter().filter_map(|option| {
+            branches.binary_search_by_key(option, |branch| branch.0).ok().map(|at| branches[at].1)
+        });
+        parent.bound + slacks.fold(0, i64::max) > self.relaxation.price(limit - 1 - parent.cost)
+    }
+
+    /// How many tuning steps the node deserves, if it deserves a bound at all.
+    fn steps(&mut self, limit: Option<i128>) -> Option<usize> {
+        let Some(first_work) = self.first_work else {
+            return Some((FIRST_VISITS / self.problem.option_count()).clamp(STEPS, FIRST_STEPS));
+        };
+        if limit.is_none() {
+            // Bounds guide the first dive. If that finds no cover, speed matters more.
+            return (self.work() < 2 * first_work).then_some(STEPS);
+        }
+        let level = &mut self.levels[self.depth];
+        level.visits = level.visits.wrapping_add(1);
+        level.visits.is_multiple_of(1 << (level.fruitless / PATIENCE).min(4)).then_some(STEPS)
+    }
+
+    fn bound(&mut self, view: &dyn View, allowed: Option<i64>, steps: usize) -> i64 {
+        let is_saved = self.depth * self.problem.item_count() <= MOST_SAVED;
+        let parent = &self.levels[self.depth - 1];
+        if is_saved && parent.bounded.is_some() {
+            self.relaxation.taxes.clone_from(&parent.taxes);
+        }
+        self.live.clear();
+        view.live(&mut self.live);
+        self.relaxation.visit(view.chosen(), &self.live);
+        self.relaxation.tighten(allowed, steps);
+        if is_saved {
+            self.levels[self.depth].taxes.clone_from(&self.relaxation.taxes);
+        }
+        self.first_work.get_or_insert(self.relaxation.work);
+        self.relaxation.bound()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use crate::engine::{Budget, Goal, Outcome, Search, Settings, State, Task, planted, search};
+    use crate::problem::{Bounds, Colour, Entry, Item, Problem};
+
+    fn best(problem: &Problem, places: usize) -> Outcome {
+        let settings = &Settings { threads: Some(1), ..Settings::default() };
+        let (budget, from) = (Budget::default(), State::start(vec![Task::root()]));
+        let goal = Goal::Best(places);
+        search(Search { problem, goal, settings, budget, filter: None, from }, &mut ())
+    }
+
+    fn check(problem: &Problem, random: &mut Rng) {
+        let Some(covers) = planted::covers(problem) else { return };
+        let mut costs: Vec<_> = covers.iter().map(|cover| planted::cost(problem, cover)).collect();
+        costs.sort_unstable();
+        for places in [1, random.usize(2..8)] {
+            let found = best(problem, places).state.best;
+            assert!(found.iter().all(|cover| covers.contains(&cover.options)));
+            let found: Vec<_> = found.iter().map(|cover| cover.cost).collect();
+            assert_eq!(found, costs[..places.min(costs.len())], "{problem:?}");
+        }
+    }
+
+    fn coloured(item: u32, colour: u32) -> Entry {
+        Entry { item: Item(item), colour: Colour(colour) }
+    }
+
+    #[test]
+    fn bounds_keep_the_best_costs_at_every_scale() {
+        for seed in 0..1500 {
+            let random = &mut Rng::with_seed(seed);
+            let shape = planted::symmetric(random);
+            let mut problem = Problem::new(shape.bounds().to_vec(), shape.secondary_count());
+            for option in shape.options() {
+                let cost = match seed % 5 {
+                    0 => shape.cost(option),
+                    1 => 10 * random.i64(-3..4),
+                    2 => random.i64(0..1000),
+                    3 => [i64::MIN, 0, i64::MAX - 3][random.usize(..3)] + random.i64(0..4),
+                    _ => random.i64(..) >> random.u32(..64),
+                };
+                problem.add_option(shape.option(option).iter().copied(), cost);
+            }
+            check(&problem, random);
+        }
+    }
+
+    #[test]
+    fn links_keep_the_best_costs() {
+        for seed in 0..1000 {
+            let random = &mut Rng::with_seed(seed);
+            let mut problem = Problem::new(vec![Bounds::ONCE; 5], 5);
+            for group in 0..5 {
+                let scope: Vec<_> = (5..10).filter(|_| random.u8(..5) < 2).collect();
+                for _ in 0..random.usize(2..7) {
+                    let mut entries = vec![coloured(group, 0)];
+                    for &item in &scope {
+                        let colour = [None, Some(0), Some(1), Some(1), Some(2), Some(2), Some(3)];
+                        entries.extend(colour[random.usize(..7)].map(|c| coloured(item, c)));
+                    }
+                    problem.add_option(entries, random.i64(-20..50));
+                }
+            }
+            check(&problem, random);
+        }
+    }
+
+    /// Blocks of discs that sum to 36, through a chain of partial sums: the Frame–Stewart number.
+    #[test]
+    fn a_chain_of_sums_needs_no_search() {
+        let mut problem = Problem::new(vec![Bounds::ONCE; 24], 25);
+        for (k, size) in (0..12).flat_map(|k| (0..13).map(move |size| (k, size))) {
+            let block = coloured(24 + k, size + 1);
+            problem.add_option([coloured(k, 0), block], (1 << k) * ((1 << size) - 1));
+            let fits = |&sum: &u32| (k > 0 || sum == 0) && (k < 11 || sum + size == 36);
+            for sum in (0..=36 - size).filter(fits) {
+                let sums = [coloured(36 + k, sum + 1), coloured(37 + k, sum + size + 1)];
+                problem.add_option([coloured(12 + k, 0), block].into_iter().chain(sums), 0);
+            }
+        }
+        let outcome = best(&problem, 1);
+        assert_eq!(outcome.state.best[0].cost, 1793);
+        assert!(outcome.stats.nodes < 1000, "{} nodes", outcome.stats.nodes);
+    }
+}

@@ -1,0 +1,288 @@
+//! A Lagrangian lower bound on the cost of finishing a cover.
+//!
+//! The forest's constraints are kept. Every other item is only *taxed*: its options get a rebate,
+//! and the item pays it back as often as it must be covered. Any taxes at all give a true bound,
+//! so they are tuned in floating point, by subgradient steps, and the bound is summed in integers.
+
+use super::forest::{Forest, IMPOSSIBLE};
+use crate::engine::residual::Residual;
+use crate::problem::{Bounds, Colour, Opt, Problem};
+
+/// Taxes may be so many binary digits larger than costs.
+const TAX_HEADROOM: u32 = 8;
+/// Steps aim past the bound that would prune, by this share of the gap, so that they can reach it.
+const OVERSHOOT: f64 = 0.3;
+/// How much of the last direction a step keeps. It damps the zigzag of plain subgradients.
+const MOMENTUM: f64 = 0.7;
+
+/// A taxed item, at the node being bounded.
+struct Row {
+    item: usize,
+    /// How many more times it may be covered.
+    min: i64,
+    max: i64,
+    /// Whether it has more options left than it may take.
+    is_crowded: bool,
+    direction: f64,
+}
+
+/// Turns costs into prices: integers large enough for fine taxes, whose sums cannot overflow.
+#[derive(Clone, Copy)]
+struct Scale {
+    divisor: i128,
+    shift: i32,
+}
+
+impl Scale {
+    fn new(problem: &Problem, largest_price: i64) -> Self {
+        let costs = || problem.options().map(|option| problem.cost(option).unsigned_abs());
+        let divisor = costs().fold(0, gcd).max(1);
+        let largest = (costs().max().unwrap_or(0) / divisor).max(1);
+        let shift = largest_price.ilog2() as i32 - largest.ilog2() as i32 - 1;
+        Self { divisor: divisor.into(), shift }
+    }
+
+    /// Rounds down, so options that cost at most `cost` together have at most this price.
+    fn price(&self, cost: i128) -> i64 {
+        let units = cost.div_euclid(self.divisor);
+        let price = match self.shift {
+            0.. => units.saturating_mul(1 << self.shift),
+            _ => units >> -self.shift,
+        };
+        let limit = i128::from(IMPOSSIBLE - 1);
+        price.clamp(-limit, limit) as i64
+    }
+}
+
+fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+pub struct Relaxation {
+    forest: Forest,
+    scale: Scale,
+    largest_tax: i64,
+    base_prices: Vec<i64>,
+    /// The taxed items of each option.
+    taxed: Vec<u32>,
+    starts: Vec<usize>,
+    bounds: Vec<Bounds>,
+    /// By item. They carry over from node to node, unless the caller restores others.
+    pub taxes: Vec<i64>,
+    live: Vec<Opt>,
+    rows: Vec<Row>,
+    /// For each live option, what it adds to `bound` at least.
+    slack: Vec<i64>,
+    bound: i64,
+    cheapest: Vec<usize>,
+    /// By item, and all zero between uses.
+    tally: Vec<i64>,
+    best_taxes: Vec<i64>,
+    /// Steps of about a nanosecond.
+    pub work: u64,
+}
+
+impl Relaxation {
+    pub fn new(problem: &Problem) -> Self {
+        let (forest, kept) = Forest::new(&Residual::new(problem));
+        let mut is_taxed = vec![true; problem.item_count()];
+        kept.iter().for_each(|item| is_taxed[item.index()] = false);
+        let (mut taxed, mut starts) = (Vec::new(), vec![0]);
+        for option in problem.options() {
+            let plain = problem.option(option).iter().filter(|entry| entry.colour == Colour::NONE);
+            taxed.extend(plain.map(|entry| entry.item.0).filter(|&item| is_taxed[item as usize]));
+            starts.push(taxed.len());
+        }
+        let mut bounds = problem.bounds().to_vec();
+        bounds.resize(problem.item_count(), Bounds { min: 0, max: 1 });
+        // A bound has at most two terms for each entry and one for each option.
+        let terms = 2 * problem.entry_count() + problem.option_count() + 1;
+        let largest_tax = IMPOSSIBLE / 4 / terms as i64;
+        let scale = Scale::new(problem, largest_tax >> TAX_HEADROOM);
+        Self {
+            forest,
+            scale,
+            largest_tax,
+            base_prices: problem.options().map(|o| scale.price(problem.cost(o).into())).collect(),
+            taxed,
+            starts,
+            bounds,
+            taxes: vec![0; problem.item_count()],
+            live: Vec::new(),
+            rows: Vec::new(),
+            slack: Vec::new(),
+            bound: 0,
+            cheapest: Vec::new(),
+            tally: vec![0; problem.item_count()],
+            best_taxes: Vec::new(),
+            work: 0,
+        }
+    }
+
+    /// The price of a cost, for comparing with bounds and slacks.
+    pub fn price(&self, cost: i128) -> i64 {
+        self.scale.price(cost)
+    }
+
+    /// No way to finish the cover has a lower price.
+    pub fn bound(&self) -> i64 {
+        self.bound
+    }
+
+    /// The live options, each with what including it would add to the bound, at least.
+    pub fn slacks(&self) -> impl Iterator<Item = (Opt, i64)> {
+        self.live.iter().copied().zip(self.slack.iter().copied())
+    }
+
+    /// Moves to a node of the search, and bounds it with the present taxes.
+    pub fn visit(&mut self, chosen: &[Opt], live: &[Opt]) {
+        self.live.clear();
+        self.live.extend_from_slice(live);
+        self.forest.arrange(&mut self.live);
+        let taxed = |option: &Opt| {
+            let items = &self.taxed[self.starts[option.index()]..self.starts[option.index() + 1]];
+            items.iter().map(|&item| item as usize)
+        };
+        self.rows.clear();
+        for item in self.live.iter().flat_map(taxed) {
+            if self.tally[item] == 0 {
+                self.rows.push(Row { item, min: 0, max: 0, is_crowded: false, direction: 0.0 });
+            }
+            self.tally[item] += 1;
+        }
+        for row in &mut self.rows {
+            row.max = std::mem::take(&mut self.tally[row.item]);
+        }
+        chosen.iter().flat_map(taxed).for_each(|item| self.tally[item] += 1);
+        for row in &mut self.rows {
+            let (bounds, taken, size) = (self.bounds[row.item], self.tally[row.item], row.max);
+            row.min = (i64::from(bounds.min) - taken).clamp(0, size);
+            row.max = (i64::from(bounds.max) - taken).clamp(0, size);
+            row.is_crowded = row.max < size;
+            self.taxes[row.item] = row.useful(self.taxes[row.item], self.largest_tax);
+        }
+        chosen.iter().flat_map(taxed).for_each(|item| self.tally[item] = 0);
+        self.evaluate();
+    }
+
+    fn evaluate(&mut self) {
+        self.slack.clear();
+        self.slack.extend(self.live.iter().map(|option| {
+            let items = &self.taxed[self.starts[option.index()]..self.starts[option.index() + 1]];
+            let rebate: i64 = items.iter().map(|&item| self.taxes[item as usize]).sum();
+            self.base_prices[option.index()] - rebate
+        }));
+        self.work += (10 * (self.live.len() + self.rows.len()) + self.forest.size()) as u64;
+        self.bound = self.forest.solve(&self.live, &mut self.slack, &mut self.cheapest);
+        if self.bound < IMPOSSIBLE {
+            let paid = self.rows.iter().map(|row| match self.taxes[row.item] {
+                tax @ 0.. => tax * row.min,
+                tax => tax * row.max,
+            });
+            self.bound += paid.sum::<i64>();
+        }
+    }
+
+    /// Tunes the taxes for at most so many steps, or until the bound is more than `allowed`.
+    pub fn tighten(&mut self, allowed: Option<i64>, steps: usize) {
+        let mut best = self.bound;
+        self.save_taxes();
+        let mut pace = Pace::new(steps);
+        let least_gap = self.price(self.scale.divisor).max(1) as f64;
+        let target = match allowed {
+            Some(allowed) => allowed as f64 + OVERSHOOT * least_gap.max((allowed - best) as f64),
+            None => f64::INFINITY,
+        };
+        // Without a cover to beat, a step aims to gain the price of one option.
+        let reach = if allowed.is_some() { f64::INFINITY } else { self.dearest() as f64 };
+        for _ in 0..steps {
+            if best > allowed.unwrap_or(IMPOSSIBLE - 1) {
+                return;
+            }
+            let gain = target.min(best as f64 + reach) - self.bound as f64;
+            if !self.step(pace.length * gain) {
+                break;
+            }
+            self.evaluate();
+            pace.note(self.bound > best);
+            if self.bound > best {
+                best = self.bound;
+                self.save_taxes();
+            }
+        }
+        if self.bound < best {
+            for (row, &tax) in self.rows.iter().zip(&self.best_taxes) {
+                self.taxes[row.item] = tax;
+            }
+            self.evaluate();
+        }
+    }
+
+    fn dearest(&self) -> i64 {
+        self.live.iter().map(|option| self.base_prices[option.index()].abs()).max().unwrap_or(0)
+    }
+
+    fn save_taxes(&mut self) {
+        self.best_taxes.clear();
+        self.best_taxes.extend(self.rows.iter().map(|row| self.taxes[row.item]));
+    }
+
+    /// Raises the tax on items that the cheapest choice covers too seldom, and lowers it on those
+    /// covered too often, by enough to gain `gain` if the choice stayed. False if there are none.
+    fn step(&mut self, gain: f64) -> bool {
+        for &place in &self.cheapest {
+            let option = self.live[place].index();
+            for &item in &self.taxed[self.starts[option]..self.starts[option + 1]] {
+                self.tally[item as usize] += 1;
+            }
+        }
+        let (mut is_violated, mut norm) = (false, 0.0);
+        for row in &mut self.rows {
+            let covered = std::mem::take(&mut self.tally[row.item]);
+            let wanted = match self.taxes[row.item] {
+                1.. => row.min,
+                0 => covered.clamp(row.min, row.max),
+                _ => row.max,
+            };
+            is_violated |= wanted != covered;
+            row.direction = (wanted - covered) as f64 + MOMENTUM * row.direction;
+            norm += row.direction * row.direction;
+        }
+        for row in &self.rows {
+            let change = (gain * row.direction / f64::max(norm, 1.0)) as i64;
+            let tax = &mut self.taxes[row.item];
+            *tax = row.useful(tax.saturating_add(change), self.largest_tax);
+        }
+        is_violated
+    }
+}
+
+impl Row {
+    /// A tax on a bound that cannot be broken only weakens the total.
+    fn useful(&self, tax: i64, largest: i64) -> i64 {
+        tax.clamp(
+            if self.is_crowded { -largest } else { 0 },
+            if self.min > 0 { largest } else { 0 },
+        )
+    }
+}
+
+/// The length of the steps, which halves when they stop gaining.
+struct Pace {
+    length: f64,
+    patience: usize,
+    failures: usize,
+}
+
+impl Pace {
+    fn new(steps: usize) -> Self {
+        Self { length: 0.6, patience: (steps / 20).max(3), failures: 0 }
+    }
+
+    fn note(&mut self, gained: bool) {
+        self.failures = if gained { 0 } else { self.failures + 1 };
+        if self.failures == self.patience {
+            (self.length, self.failures) = (self.length / 2.0, 0);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! Searching one of each class of symmetric branches, and weighting its count.
+//!
+//! The symmetries are found from the problem's structure alone. They are no concern of the user's:
+//! the weighted tasks add up to the plain count.
+
+mod branch;
+mod graph;
+mod group;
+mod partition;
+mod search;
+
+use super::Task;
+use crate::problem::Problem;
+use group::Group;
+
+/// Finding a group takes at least this many steps for each entry of the problem.
+const STEPS_PER_ENTRY: u64 = 16;
+
+/// Tasks that stand for the whole problem: every cover is the image of one that they hold, and
+/// their weighted counts add up to its count. With `keep_costs` the image has the same cost.
+///
+/// It takes about `effort` steps at most, and depends on nothing but its arguments. `None` means
+/// that no useful symmetry was found.
+pub fn reduce(problem: &Problem, keep_costs: bool, effort: u64) -> Option<Vec<Task>> {
+    if !problem.graphs.is_empty() || effort < STEPS_PER_ENTRY * problem.entry_count() as u64 {
+        return None;
+    }
+    let group = Group::new(search::generators(problem, keep_costs, effort));
+    if group.is_trivial() {
+        return None;
+    }
+    let tasks = branch::tasks(problem, &group, effort);
+    (tasks.is_empty() || tasks.iter().any(|task| task.weight > 1u8.into())).then_some(tasks)
+}

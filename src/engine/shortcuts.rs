@@ -1,0 +1,146 @@
+//! Smaller searches that give the same answer, found with a share of the work that they may save.
+
+use super::residual::Residual;
+use super::{Decision, Goal, Task, orbits, parity};
+use crate::problem::{Opt, Problem};
+
+/// Tasks that answer `goal` as the whole problem would, with one of each class of symmetric
+/// branches. `None` if there is no such gain within about `effort` steps, or if the goal needs
+/// every cover. No filter may be in use.
+pub fn by_symmetry(problem: &Problem, goal: Goal, effort: u64) -> Option<Vec<Task>> {
+    match goal {
+        Goal::Count => orbits::reduce(problem, false, effort),
+        Goal::Best(1) | Goal::List(Some(1)) => {
+            let tasks = orbits::reduce(problem, goal == Goal::Best(1), effort)?;
+            Some(
+                tasks
+                    .into_iter()
+                    .map(|Task { decisions, .. }| Task { decisions, ..Task::root() })
+                    .collect(),
+            )
+        }
+        Goal::Best(_) | Goal::List(_) => None,
+    }
+}
+
+/// Options that are in no cover, as far as about `effort` steps can show: with the options that
+/// they force, they leave some item too few. `None` if there is no cover at all.
+pub fn blocked_options(problem: &Problem, effort: u64) -> Option<Vec<Opt>> {
+    let mut residual = Residual::new(problem);
+    if !residual.propagate() || parity::refutes(problem, effort) {
+        return None;
+    }
+    let mut blocked = Vec::new();
+    // Round and round, until every option has passed since the last one was blocked.
+    let mut passed = 0;
+    for option in (0..problem.option_count() as u32).map(Opt).cycle() {
+        if passed == problem.option_count() || residual.work() > effort {
+            break;
+        }
+        passed += 1;
+        residual.charge(1);
+        if residual.is_live(option) && blocks(&mut residual, option) {
+            blocked.push(option);
+            passed = 0;
+            if !residual.follow(&[Decision::Exclude(option)]) {
+                return None;
+            }
+        }
+    }
+    Some(blocked)
+}
+
+fn blocks(residual: &mut Residual, option: Opt) -> bool {
+    let mark = residual.mark();
+    residual.include(option);
+    let is_possible = residual.propagate();
+    residual.undo(mark);
+    !is_possible
+}
+
+#[cfg(test)]
+mod tests {
+    use num_bigint::BigUint;
+
+    use super::*;
+    use crate::engine::planted::{self, cost, holds, plain, weighted_count};
+    use crate::engine::{Budget, Search, Settings, State, search};
+
+    const AMPLE: u64 = 1 << 26;
+
+    #[test]
+    fn symmetry_keeps_the_count_whatever_the_effort() {
+        let mut gains = 0;
+        planted::for_each(2500, |problem, covers, random| {
+            for effort in [AMPLE, 1 << random.u32(8..18), random.u64(..20_000)] {
+                if let Some(tasks) = by_symmetry(problem, Goal::Count, effort) {
+                    assert_eq!(weighted_count(&tasks, covers), covers.len().into(), "{problem:?}");
+                    gains += usize::from(!covers.is_empty());
+                }
+            }
+        });
+        assert!(gains > 500, "symmetry was used only {gains} times");
+    }
+
+    #[test]
+    fn symmetry_keeps_the_best_cost() {
+        planted::for_each(1000, |problem, covers, _| {
+            let Some(tasks) = by_symmetry(problem, Goal::Best(1), AMPLE) else { return };
+            let kept = covers.iter().filter(|cover| tasks.iter().any(|task| holds(task, cover)));
+            let best = covers.iter().map(|cover| cost(problem, cover)).min();
+            assert_eq!(kept.map(|cover| cost(problem, cover)).min(), best, "{problem:?}");
+        });
+    }
+
+    /// The counts are those of OEIS A002860.
+    #[test]
+    fn a_huge_group_gives_a_huge_gain() {
+        for (n, squares) in [(5, 161_280u32), (6, 812_851_200)] {
+            let cells = (0..n * n).flat_map(|cell| (0..n).map(move |k| (cell / n, cell % n, k)));
+            let option = |(r, c, k)| vec![r * n + c, (n + r) * n + k, (2 * n + c) * n + k];
+            let problem = plain(3 * n * n, cells.map(option));
+            let from = State::start(by_symmetry(&problem, Goal::Count, AMPLE).unwrap());
+            let (settings, budget) = (&Settings::default(), Budget::default());
+            let goal = Goal::Count;
+            let whole = Search { problem: &problem, goal, settings, budget, filter: None, from };
+            let outcome = search(whole, &mut ());
+            assert_eq!(outcome.state.count, BigUint::from(squares));
+            assert!(outcome.stats.nodes < 200_000, "{} nodes", outcome.stats.nodes);
+        }
+    }
+
+    #[test]
+    fn no_cover_holds_a_blocked_option() {
+        let mut found = 0;
+        planted::for_each(1500, |problem, covers, _| match blocked_options(problem, AMPLE) {
+            None => assert!(covers.is_empty(), "{problem:?}"),
+            Some(blocked) => {
+                assert!(!covers.iter().flatten().any(|o| blocked.contains(o)), "{problem:?}");
+                found += blocked.len();
+            }
+        });
+        assert!(found > 100, "only {found} options were blocked");
+    }
+
+    /// Langford pairs exist exactly when n is 0 or 3 modulo 4 (Davies, 1959).
+    #[test]
+    fn parity_settles_langford_pairs() {
+        for n in 2..20 {
+            let places = |k| (0..2 * n - k - 1).map(move |i| vec![k - 1, n + i, n + i + k + 1]);
+            let problem = plain(3 * n, (1..=n).flat_map(places));
+            assert_eq!(parity::refutes(&problem, AMPLE), matches!(n % 4, 1 | 2), "{n}");
+        }
+    }
+
+    #[test]
+    fn parity_settles_the_mutilated_chessboard() {
+        for (missing, refuted) in [([0, 63], true), ([0, 7], false)] {
+            let cells: Vec<u32> = (0..64).filter(|cell| !missing.contains(cell)).collect();
+            let item = |cell| cells.binary_search(&cell).ok().map(|item| item as u32);
+            let across = (0..64).filter(|cell| cell % 8 < 7).map(|cell| (cell, cell + 1));
+            let dominoes = across.chain((0..56).map(|cell| (cell, cell + 8)));
+            let problem = plain(62, dominoes.filter_map(|(a, b)| Some(vec![item(a)?, item(b)?])));
+            assert_eq!(parity::refutes(&problem, AMPLE), refuted);
+        }
+    }
+}
