@@ -9,7 +9,7 @@ use std::ops::Range;
 use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
 use super::Label;
-use super::render::printable;
+use super::printable;
 use crate::source::{SourceId, Sources};
 
 /// A longer line is cut to a window.

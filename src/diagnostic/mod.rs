@@ -1,10 +1,12 @@
 //! The one type for errors and warnings. The message states the fault, and a hint the fix.
 
 mod excerpt;
+mod printable;
 mod render;
 
 use crate::source::Span;
-pub use render::{Style, printable};
+pub use printable::{one_line, printable, stand_in};
+pub use render::Style;
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 

@@ -5,7 +5,7 @@ use std::fmt;
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 
 use super::excerpt::Excerpts;
-use super::{Diagnostic, Severity};
+use super::{Diagnostic, Severity, printable};
 use crate::source::Sources;
 
 /// More places than this would scroll the message away.
@@ -46,19 +46,6 @@ impl Diagnostic {
         }
         out
     }
-}
-
-/// The text with a visible stand-in for each character that a terminal would obey, but for tabs and
-/// line breaks.
-pub fn printable(text: &str) -> String {
-    let stand_in = |character| match character {
-        '\t' | '\n' => character,
-        '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(character)).expect("a control picture"),
-        // The later controls, and the marks that reorder or break a line.
-        '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '�',
-        _ => character,
-    };
-    text.chars().map(stand_in).collect()
 }
 
 fn paragraph(text: &str, indent: &str) -> String {

@@ -1,13 +1,11 @@
 //! Source texts, and spans within them.
 
 mod decode;
-mod printable;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 pub use decode::{Undecodable, decode};
-pub use printable::{printable, stand_in};
 
 /// One text among [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]

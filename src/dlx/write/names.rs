@@ -5,9 +5,9 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::draft::{Draft, Kind};
+use crate::diagnostic::{one_line, stand_in};
 use crate::dlx::Listing;
 use crate::problem::{Colour, Entry, Item, Names, Problem};
-use crate::source::{printable, stand_in};
 
 /// The most bytes that his readers take in a name.
 pub const NAME_BYTES: usize = 8;
@@ -145,8 +145,8 @@ fn explain_colours(items: &[String], codes: &[String], names: &[String], legend:
 
 fn excerpt(name: &str) -> String {
     match name.char_indices().nth(LEGEND_CHARS) {
-        Some((end, _)) => format!("{}...", printable(&name[..end])),
-        None => printable(name),
+        Some((end, _)) => format!("{}...", one_line(&name[..end])),
+        None => one_line(name),
     }
 }
 

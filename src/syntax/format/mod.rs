@@ -128,7 +128,9 @@ impl<'a> Printer<'a> {
                 self.node(sign) + self.after(between(sign, right[0]), space, self.operators(right));
             let opens = matches!(right, [only] if matches!(only.rule(), Rule::list | Rule::map | Rule::text_block));
             rest += match level {
-                _ if level <= Level::And => self.after(gap, Space::OneOrBreak, link).nest(self.hang.get()),
+                _ if level <= Level::And => {
+                    self.after(gap, Space::OneOrBreak, link).nest(self.hang.get())
+                }
                 _ if opens || level == Level::Range => self.after(gap, space, link),
                 _ => self.wrap(gap, link),
             };

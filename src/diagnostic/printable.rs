@@ -2,8 +2,13 @@
 
 /// The text on one line, with a visible stand-in for each character that a terminal would obey or
 /// that would take no room.
-pub fn printable(text: &str) -> String {
+pub fn one_line(text: &str) -> String {
     text.chars().map(stand_in).collect()
+}
+
+/// The same, but with its tabs and line breaks.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|c| if matches!(c, '\t' | '\n') { c } else { stand_in(c) }).collect()
 }
 
 /// The character itself, if it is harmless.

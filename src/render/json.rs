@@ -1,0 +1,103 @@
+//! A solution as one line of JSON.
+
+use std::fmt::{self, Display, Formatter, Write};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use serde::{Serialize, Serializer};
+
+use crate::diagnostic::stand_in;
+use crate::eval::{Shown, Tiling};
+use crate::model::Value;
+
+/// A longer range is written as the text `a..b`, since a range of any length costs a model nothing.
+const LONGEST_RANGE: u64 = 1 << 20;
+
+/// A solution. It displays as one object, without a line break.
+#[derive(Serialize)]
+pub struct Json<'a> {
+    /// Every variable and board.
+    #[serde(serialize_with = "values")]
+    pub values: &'a [(Arc<str>, Shown)],
+    /// The chosen raw options.
+    pub options: &'a [Vec<String>],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<i128>,
+    /// What `--each` or `--sweep` set.
+    #[serde(serialize_with = "params")]
+    pub params: &'a [(Arc<str>, Value)],
+}
+
+impl Display for Json<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let line = serde_json::to_string(self).expect("every key is a text");
+        // JSON allows some characters in its strings that a terminal would obey.
+        line.chars().try_for_each(|character| match stand_in(character) == character {
+            true => f.write_char(character),
+            false => write!(f, "\\u{:04x}", u32::from(character)),
+        })
+    }
+}
+
+fn values<S: Serializer>(values: &[(Arc<str>, Shown)], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_map(values.iter().map(|(name, shown)| (&**name, Data(shown))))
+}
+
+fn params<S: Serializer>(params: &[(Arc<str>, Value)], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_map(params.iter().map(|(name, value)| (&**name, Data(value))))
+}
+
+struct Data<'a, T>(&'a T);
+
+impl Serialize for Data<'_, Shown> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Shown::Value(value) => Data(value).serialize(out),
+            Shown::Board(tiling) => Data(&placed(tiling)).serialize(out),
+        }
+    }
+}
+
+/// A board as the list of its records `(name, cells)`.
+pub fn placed(tiling: &Tiling) -> Value {
+    Value::list(tiling.tiles.iter().map(|tile| {
+        let cells = tile.cells.iter().map(|&cell| Value::from_cell(tiling.lattice, cell));
+        Value::tile(tile.name.clone(), Value::list(cells))
+    }))
+}
+
+impl Serialize for Data<'_, Value> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Value::None => out.serialize_none(),
+            Value::Bool(truth) => out.serialize_bool(*truth),
+            Value::Int(number) => out.serialize_i64(*number),
+            Value::Text(_) | Value::Member(..) => out.collect_str(&self.0.plain()),
+            Value::Tuple(members) | Value::List(members) => {
+                out.collect_seq(members.iter().map(Data))
+            }
+            Value::Range { len, .. } if *len > LONGEST_RANGE => out.collect_str(self.0),
+            Value::Range { start, len } => {
+                out.collect_seq((0..*len).map(|step| start.wrapping_add_unsigned(step)))
+            }
+            Value::Record(record) => {
+                out.collect_map(record.iter().map(|(name, value)| (&name[..], Data(value))))
+            }
+            Value::Map(map) => {
+                let mut keys: Vec<String> = map.keys().map(key).collect();
+                // `1` and `"1"` are two keys, and a reader of JSON would keep only one.
+                if keys.iter().collect::<FxHashSet<_>>().len() < keys.len() {
+                    keys = map.keys().map(Value::to_string).collect();
+                }
+                out.collect_map(keys.iter().zip(map.values().map(Data)))
+            }
+        }
+    }
+}
+
+fn key(value: &Value) -> String {
+    match value {
+        Value::Tuple(members) => members.iter().map(key).collect::<Vec<_>>().join(","),
+        _ => value.plain().to_string(),
+    }
+}
