@@ -1,0 +1,91 @@
+//! Models, from source text to answer on one thread.
+
+use std::fs;
+use std::path::Path;
+
+use crate::Result;
+use crate::process::{Job, Run, xcc};
+use crate::table::{self, figure, megabytes};
+
+const RANDOM_CSP: &str = "tests/models/random-csp.xcc";
+/// Seconds after which a model has failed.
+const PATIENCE: f64 = 120.0;
+
+/// A model, its count, and the seconds that it should take at most.
+const COUNTS: &[(&str, &str, &str)] = &[
+    ("tests/models/send-more-money.xcc", "1", "0.1"),
+    ("tests/models/menage.xcc -D n=16", "2649391469058", "1"),
+    ("tests/models/menage.xcc -D n=20", "312400218671253762", "10"),
+    ("std.dominoes -D rows=16 -D cols=16", "2444888770250892795802079170816", "10"),
+    ("tests/models/eight-puzzle.xcc -D start=867254301 -D moves=31", "40", "30"),
+];
+
+pub fn alone(sudokus: Option<&Path>) -> Result {
+    table::heading("Models", &["Command", "Seconds", "Aim", "Peak MB"]);
+    let run = |job: Job| job.words("--threads 1").watched(PATIENCE).best();
+    let report = |command: &str, run: Run, aim: &str| {
+        let command = format!("`{command}`");
+        table::row(&[&command, &figure(run.seconds), aim, &megabytes(run.peak_memory)]);
+    };
+    let hanoi = "solve tests/models/hanoi-split.xcc --json";
+    report(hanoi, run(xcc(hanoi))?.cost("1793")?, "0.1");
+    for (model, count, aim) in COUNTS {
+        let command = format!("count {model}");
+        report(&command, run(xcc(&command))?.counted(count)?, aim);
+    }
+    if let Some(path) = sudokus {
+        let is_puzzle = |line: &&str| !line.trim().is_empty() && !line.starts_with('#');
+        let puzzles = fs::read_to_string(path)?.lines().filter(is_puzzle).count().to_string();
+        let command = "solve std.sudoku --unique --json --each";
+        let each = run(xcc(command).arg(format!("puzzle=@{}", path.display())))?;
+        let each = each.gave(|run| Some(run.stdout.lines().count().to_string()), &puzzles)?;
+        let name = path.file_name().unwrap_or_default().display();
+        report(&format!("{command} puzzle=@{name}"), each, "0.5");
+    }
+    Ok(())
+}
+
+pub fn against_minizinc() -> Result {
+    const TITLE: &str = "Against MiniZinc with Gecode";
+    if Job::new("minizinc").arg("--version").once().is_err() {
+        table::skip(TITLE, "minizinc is not on the path");
+        return Ok(());
+    }
+    table::heading(TITLE, &["Model", "MiniZinc's seconds", "xcc's seconds", "Ratio"]);
+    let csp_data = csp_data(&fs::read_to_string(RANDOM_CSP)?)?;
+    let pairs = [
+        (RANDOM_CSP, "random-csp", &*csp_data, "51923"),
+        ("tests/models/queens.xcc -D n=13", "queens", "n = 13;", "73712"),
+    ];
+    for (model, peer, data, count) in pairs {
+        let minizinc = Job::new("minizinc").words("--solver gecode --all-solutions --non-unique");
+        let theirs = minizinc.arg(format!("benches/minizinc/{peer}.mzn")).arg("-D").arg(data);
+        let solutions = |run: &Run| Some(run.stdout.matches("----------").count().to_string());
+        let theirs = theirs.best()?.gave(solutions, count)?.seconds;
+        let ours = xcc("count --threads 1").words(model).best()?.counted(count)?.seconds;
+        table::row(&[format!("`{model}`"), figure(theirs), figure(ours), figure(theirs / ours)]);
+    }
+    Ok(())
+}
+
+/// The model's table of forbidden pairs, as MiniZinc data.
+fn csp_data(model: &str) -> Result<String> {
+    let table = model.split("\"\"\"").nth(1).ok_or("the random CSP has no table")?;
+    let (mut scopes, mut sets) = (Vec::new(), Vec::new());
+    for line in table.trim().lines() {
+        let fields: Vec<_> = line.split_whitespace().collect();
+        scopes.push(fields[..2].join(","));
+        sets.push(format!("{{{}}}", fields[2..].join(",")));
+    }
+    let (count, scopes, sets) = (sets.len(), scopes.join(","), sets.join(","));
+    Ok(format!("constraints = {count}; scope = [{scopes}]; forbidden = [{sets}];"))
+}
+
+pub fn library() -> Result {
+    let command = "test --slow stdlib examples";
+    table::heading("The library", &["Command", "Seconds", "Outcome"]);
+    let run = xcc(command).once()?;
+    let summary = run.stdout.lines().last().unwrap_or_default();
+    table::row(&[&format!("`{command}`"), &figure(run.seconds), summary]);
+    Ok(())
+}
