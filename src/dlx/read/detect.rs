@@ -65,11 +65,14 @@ fn problem(input: Input, first: &str) -> Result<(Format, Reading)> {
         (Format::Angle, angle::read(input))
     } else if numbered::is_signed(input.text) {
         (Format::Numbered, numbered::read(input))
-    } else if matrix::is_likely(input.text) && !first.starts_with('|') {
+    } else if matrix::is_possible(input.text) && !first.starts_with('|') {
         (Format::Matrix, matrix::read(input))
     } else {
         return dlx(input);
     };
+    if format == Format::Matrix && special.is_err() && !matrix::is_likely(input.text) {
+        return dlx(input);
+    }
     // The `<` or `p` of a signature is no item if no option has it.
     let rival = dlx(input).ok().filter(|(_, reading)| match format {
         Format::Matrix => has_options(reading),

@@ -46,6 +46,9 @@ const COMMENT_HINT: &str = "a comment starts with `|` or `//`";
 fn advise(error: Diagnostic, word: &str, first_item: Option<&str>) -> Diagnostic {
     if word.starts_with(['#', '%']) || matches!(first_item, Some("#" | "%")) {
         error.hint(COMMENT_HINT)
+    } else if word.contains([',', ';']) && first_item.is_some_and(|item| item.contains([',', ';']))
+    {
+        error.hint("if this is a matrix, every cell below its header must be 0 or 1")
     } else if word == "|" {
         error.hint("in an option, `|` only starts a cost, as in `|7`")
     } else {

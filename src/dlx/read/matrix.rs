@@ -20,10 +20,15 @@ enum Separator {
     Nothing,
 }
 
+/// Whether the text is worth trying as a matrix.
+pub fn is_possible(text: &str) -> bool {
+    lines(text).take(SAMPLE).any(is_like_a_row)
+}
+
 /// Whether the text is more like a matrix than anything else, valid or not.
 pub fn is_likely(text: &str) -> bool {
-    let sample: Vec<bool> = lines(text).take(SAMPLE).map(is_like_a_row).collect();
-    sample.last() == Some(&true) || sample.iter().filter(|&&row| row).count() * 2 > sample.len()
+    let sample = lines(text).take(SAMPLE);
+    sample.clone().filter(|line| is_like_a_row(line)).count() * 2 >= sample.count()
 }
 
 /// Whether commas or semicolons part the cells, as they never part the items of DLX text.
@@ -38,6 +43,10 @@ fn is_like_a_row(line: &str) -> bool {
     let first = cells.next();
     match cells.peek() {
         None => first.is_none_or(|cell| truth(cell).is_some() || is_packed(cell)),
+        // More likely an option of two numbered items.
+        Some(_) if !line.contains([',', ';']) && words(line).count() == 2 => {
+            first.into_iter().chain(cells).all(|cell| truth(cell).is_some())
+        }
         Some(_) => cells.all(|cell| truth(cell).is_some()),
     }
 }
@@ -260,10 +269,8 @@ impl<'a> Sheet<'a> {
     /// Whether the first column names or numbers the rows, before so many `others`.
     fn are_labels(&self, at: usize, column: &Column, others: usize) -> bool {
         // Two words on a line are too little to go by.
-        if self.separator == Separator::Spaces && (self.header.is_none() || others < 2) {
-            return false;
-        }
-        if self.separator == Separator::Nothing {
+        let is_headed = self.separator == Separator::Spaces && self.header.is_some() && others > 1;
+        if !is_headed && !matches!(self.separator, Separator::Mark(_)) {
             return false;
         }
         let mut cells = Vec::new();

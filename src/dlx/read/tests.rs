@@ -143,6 +143,7 @@ fn a_file_that_could_be_two_things_needs_a_format() {
 fn faults_are_underlined() {
     for (text, place, message) in [
         ("a b\na zz\n", "zz", "unknown item `zz`"),
+        ("1 2 3\n1 9\n2 1\n1\n", "9", "unknown item `9`"),
         ("a a\na\n", "a", "declared twice"),
         ("a b\na b a\n", "a", "in this option twice"),
         ("a | x\na:1\n", "1", "cannot have a colour"),
