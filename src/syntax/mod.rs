@@ -16,7 +16,7 @@ use crate::source::SourceId;
 use tree::{Rule, Tree};
 
 /// The reserved words that start a statement.
-pub const STATEMENT_WORDS: &str = "import param let fn return enum assert for if var require \
+const STATEMENT_WORDS: &str = "import param let fn return enum assert for if var require \
     minimize maximize branch tile board place primary secondary option symmetry show expect";
 
 const OTHER_RESERVED_WORDS: &str = "as in where then else and or not implies true false none";
@@ -24,6 +24,15 @@ const OTHER_RESERVED_WORDS: &str = "as in where then else and or not implies tru
 /// The words that cannot be names.
 pub fn reserved_words() -> impl Iterator<Item = &'static str> {
     STATEMENT_WORDS.split(' ').chain(OTHER_RESERVED_WORDS.split(' '))
+}
+
+pub fn starts_statement(word: &str) -> bool {
+    STATEMENT_WORDS.split(' ').any(|keyword| keyword == word)
+}
+
+/// Near enough to the grammar's `letter` to find the ends of a word.
+pub fn is_letter(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
 }
 
 /// Parses a model or a module.

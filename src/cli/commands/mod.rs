@@ -2,6 +2,7 @@
 
 mod completions;
 mod fmt;
+mod lsp;
 
 use super::outcome::{Result, Status};
 use super::shell::Shell;
@@ -9,6 +10,7 @@ use super::shell::Shell;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Fmt(fmt::Args),
+    Lsp(lsp::Args),
     Completions(completions::Args),
 }
 
@@ -16,6 +18,7 @@ impl Command {
     pub fn run(&self, shell: &mut Shell) -> Result<Status> {
         match self {
             Self::Fmt(args) => fmt::run(args, shell),
+            Self::Lsp(args) => lsp::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -9,7 +9,7 @@ use super::ast::Operator;
 use super::comments::DIVISION_HINT;
 use super::text::FENCE;
 use super::tree::Rule;
-use super::{STATEMENT_WORDS, reserved_words};
+use super::{STATEMENT_WORDS, is_letter, reserved_words, starts_statement};
 use crate::diagnostic::Diagnostic;
 use crate::limits::NESTING;
 use crate::source::{SourceId, Span};
@@ -157,7 +157,7 @@ impl<'a> Fault<'a> {
         };
         let next_statement = self.starts_line()
             && !self.wants_statement()
-            && STATEMENT_WORDS.split(' ').any(|word| word == self.found)
+            && starts_statement(self.found)
             && [Rule::close_paren, Rule::close_bracket, Rule::close_brace, Rule::comma]
                 .into_iter()
                 .any(|rule| self.expects(rule));
@@ -258,10 +258,7 @@ impl<'a> Fault<'a> {
         let open = |back| self.context.open.iter().nth_back(back).map(|&at| &self.text[at..=at]);
         let hint = if open(1) == Some("\"") {
             BRACE_HINT
-        } else if self.wants_operand()
-            && !self.starts_line()
-            && STATEMENT_WORDS.split(' ').any(|word| word == self.found)
-        {
+        } else if self.wants_operand() && !self.starts_line() && starts_statement(self.found) {
             return Some(format!("`{}` is a reserved word, so it cannot be a name", self.found));
         } else if self.expects(Rule::kw_else) && !self.wants_statement() {
             "an `if` that gives a value needs an `else`; for a constraint, write `a implies b`"
@@ -308,10 +305,6 @@ fn closer(opener: &str) -> &'static str {
         "[" => "]",
         _ => "}",
     }
-}
-
-fn is_letter(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
 }
 
 fn is_number(text: &str) -> bool {

@@ -3,11 +3,29 @@
 use pretty::DocAllocator;
 
 use super::gap::{Gap, Space};
-use super::{Doc, Printer, bare_atom, between};
+use super::{Doc, Printer, between};
 use crate::syntax::tree::{Node, Rule};
 
 /// A member of a list is small if its tokens take no more bytes than this.
 const SMALL: usize = 16;
+
+/// The children of a node that starts and ends with a bracket.
+struct Brackets<'a> {
+    open: Node<'a>,
+    members: Vec<Node<'a>>,
+    close: Node<'a>,
+    /// One before each member, and one after the last.
+    gaps: Vec<Gap>,
+}
+
+impl<'a> Brackets<'a> {
+    fn of(node: Node<'a>) -> Self {
+        let mut parts: Vec<Node> = node.children().filter(|p| p.rule() != Rule::comma).collect();
+        let gaps = parts.windows(2).map(|pair| between(pair[0], pair[1])).collect();
+        let close = parts.pop().expect("brackets come in pairs");
+        Self { open: parts.remove(0), members: parts, close, gaps }
+    }
+}
 
 impl<'a> Printer<'a> {
     pub(super) fn block(&self, node: Node<'a>) -> Doc<'a> {
@@ -27,13 +45,9 @@ impl<'a> Printer<'a> {
     /// Members between brackets: all on one line if they fit, and else one to a line, or as many
     /// as fit if they are small. A list or map stays broken if its first member starts a line.
     pub(super) fn brackets(&self, node: Node<'a>) -> Doc<'a> {
-        let parts: Vec<Node> = node.children().filter(|part| part.rule() != Rule::comma).collect();
-        let [open, members @ .., close] = &parts[..] else {
-            unreachable!("brackets come in pairs")
-        };
-        let gaps: Vec<Gap> = parts.windows(2).map(|pair| between(pair[0], pair[1])).collect();
+        let Brackets { open, members, close, gaps } = &Brackets::of(node);
         let opener = self.arena.text(open.text());
-        if self.hugs(node, members, &gaps) {
+        if self.hugs(node) {
             let members = members.iter().map(|&member| self.node(member));
             return opener + self.arena.intersperse(members, ", ") + close.text();
         }
@@ -49,11 +63,11 @@ impl<'a> Printer<'a> {
             _ => Space::NoneOrBreak,
         };
         let mut inside = self.arena.nil();
-        for (k, (&member, gap)) in members.iter().zip(&gaps).enumerate() {
+        for (k, (&member, gap)) in members.iter().zip(gaps).enumerate() {
             let (gap, member) = (gap.clone(), self.node(member));
             inside += match k {
                 0 => self.after(gap, edge, member),
-                _ if comprehension => self.after(gap, Space::OneOrBreak, member),
+                _ if comprehension => self.after(gap, Space::OneOrBreak, member).group(),
                 _ if rows && self.breaks_line(gap.clone()) => {
                     self.arena.text(",") + self.after(gap, Space::Paragraph, member)
                 }
@@ -74,16 +88,23 @@ impl<'a> Printer<'a> {
 
     /// Whether the last argument can take several lines with the call's brackets around it, as in
     /// `tiles("""` or `flatten([`.
-    fn hugs(&self, node: Node, members: &[Node], gaps: &[Gap]) -> bool {
+    fn hugs(&self, node: Node) -> bool {
+        if !matches!(node.rule(), Rule::call | Rule::settings) {
+            return false;
+        }
+        let Brackets { members, gaps, .. } = Brackets::of(node);
         let Some((&last, others)) = members.split_last() else { return false };
-        let value = last.find(Rule::expression).filter(|_| last.rule() == Rule::setting);
-        matches!(node.rule(), Rule::call | Rule::settings)
-            && !gaps.iter().any(|gap| self.has_comment(gap.clone()))
-            && match bare_atom(value.unwrap_or(last)) {
-                Some(Rule::text_block) => others.iter().all(|&other| is_small(other)),
-                Some(Rule::list | Rule::map) => others.is_empty(),
-                _ => false,
-            }
+        let value = if last.rule() == Rule::setting { last.get(Rule::expression) } else { last };
+        if value.rule() != Rule::expression || gaps.into_iter().any(|gap| self.has_comment(gap)) {
+            return false;
+        }
+        let parts: Vec<Node> = value.children().take(3).collect();
+        match parts.iter().map(|part| part.rule()).collect::<Vec<_>>()[..] {
+            [Rule::text_block] => others.iter().all(|&other| is_small(other)),
+            [Rule::list | Rule::map] => others.is_empty(),
+            [Rule::name, Rule::call] => others.is_empty() && self.hugs(parts[1]),
+            _ => false,
+        }
     }
 }
 

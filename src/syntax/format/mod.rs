@@ -85,7 +85,14 @@ impl<'a> Printer<'a> {
             }
             let (gap, printed) = (between(previous, next), self.node(next));
             doc += match (previous.rule(), next.rule()) {
+                (_, setting | overrides) if next.text().ends_with(FENCE) => {
+                    self.after(gap, Space::One, printed)
+                }
                 _ if after_comma => self.wrap(gap, printed),
+                // In a comprehension, `where` lines up with `for`.
+                (_, filter) if node.rule() == generator && self.hang.get() == INDENT => {
+                    self.after(gap, Space::OneOrBreak, printed).group()
+                }
                 (_, parameters | settings | index_sets | match_indices | index | colon)
                 | (minus | dot, _) => self.after(gap, Space::None, printed),
                 (_, kw_else) if node.rule() == conditional => {
@@ -179,12 +186,6 @@ fn is_bracketed(node: Node) -> bool {
 /// Whether an expression is a name, a literal or a call, which breaks within its own brackets.
 fn is_one_operand(expression: Node) -> bool {
     expression.children().all(|part| part.operator().is_none() && part.rule() != Rule::conditional)
-}
-
-/// The rule of an expression that is one atom and nothing more.
-fn bare_atom(node: Node) -> Option<Rule> {
-    (node.rule() == Rule::expression && node.children().nth(1).is_none())
-        .then(|| node.first().rule())
 }
 
 #[cfg(test)]

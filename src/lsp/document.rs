@@ -1,0 +1,125 @@
+//! One version of one text, and the places in it as editors count them.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use lsp_types::{Position, Uri};
+
+use super::workspace::path_of;
+use crate::source::{Source, SourceId, Span};
+use crate::syntax::{self, ast};
+
+/// How many broken lines are skipped before a text is given up.
+const REPAIRS: usize = 16;
+
+pub struct Document {
+    /// Its lines end in `\n` alone, which moves no position.
+    pub source: Arc<Source>,
+    /// The editor's number for it, if it is open there.
+    pub version: Option<i32>,
+    pub line_break: &'static str,
+    /// Set when it is no longer the latest version, to stop the work on it.
+    pub retired: Arc<AtomicBool>,
+    /// The items and options that each statement made, in words, when it was last checked.
+    pub made: Mutex<Vec<(Span, String)>>,
+    line_starts: Vec<usize>,
+    statements: OnceLock<Option<ast::File>>,
+}
+
+impl Document {
+    pub fn new(source: Arc<Source>) -> Self {
+        let breaks = source.text.match_indices('\n').map(|(at, _)| at + 1);
+        Self {
+            line_starts: std::iter::once(0).chain(breaks).collect(),
+            source,
+            version: None,
+            line_break: "\n",
+            retired: Arc::default(),
+            made: Mutex::default(),
+            statements: OnceLock::new(),
+        }
+    }
+
+    pub fn edited(uri: &Uri, version: i32, text: &str) -> Self {
+        let name = path_of(uri).map_or_else(|| uri.to_string(), |path| path.display().to_string());
+        let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
+        if text.starts_with('\u{feff}') {
+            text.replace_range(..'\u{feff}'.len_utf8(), " ");
+        }
+        let source = Arc::new(Source { name, text, library: false });
+        Self { version: Some(version), line_break, ..Self::new(source) }
+    }
+
+    pub fn retire(&self) {
+        self.retired.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_retired(&self) -> bool {
+        self.retired.load(Ordering::Relaxed)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
+    /// A position past the end of its line, or of the text, means that end.
+    pub fn offset(&self, position: Position) -> usize {
+        let Some(&start) = self.line_starts.get(position.line as usize) else {
+            return self.text().len();
+        };
+        let mut units = 0;
+        let line = self.text()[start..].chars().take_while(|&character| {
+            units += character.len_utf16();
+            character != '\n' && units <= position.character as usize
+        });
+        start + line.map(char::len_utf8).sum::<usize>()
+    }
+
+    pub fn range(&self, bytes: Range<usize>) -> lsp_types::Range {
+        let position = |offset: usize| {
+            let offset = self.text().floor_char_boundary(offset);
+            let line = self.line_of(offset);
+            let units = self.text()[self.line_starts[line]..offset].encode_utf16().count();
+            Position::new(line as u32, units as u32)
+        };
+        lsp_types::Range::new(position(bytes.start), position(bytes.end))
+    }
+
+    fn line_of(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset) - 1
+    }
+
+    /// The text of the line, up to the offset.
+    pub fn line_before(&self, offset: usize) -> &str {
+        &self.text()[self.line_starts[self.line_of(offset)]..offset]
+    }
+
+    /// The syntax tree of the lines that parse. A text being typed is broken most of the time.
+    pub fn tree(&self) -> Option<&ast::File> {
+        let parse = || {
+            let mut text = self.text().to_owned();
+            for _ in 0..=REPAIRS {
+                let error = match syntax::parse(SourceId::default(), &text) {
+                    Ok(file) => return Some(file),
+                    Err(error) => error,
+                };
+                let line = self.line_of(culprit(&text, error.labels.first()?.span.bytes()));
+                let end = self.line_starts.get(line + 1).map_or(text.len(), |next| next - 1);
+                let bytes = self.line_starts[line]..end;
+                text.replace_range(bytes.clone(), &" ".repeat(bytes.len()));
+            }
+            None
+        };
+        self.statements.get_or_init(parse).as_ref()
+    }
+}
+
+/// A place on the line to blame for a fault. An unfinished line is noticed only on the next.
+fn culprit(text: &str, fault: Range<usize>) -> usize {
+    let before = text[..fault.start].trim_end();
+    let found = &text[fault.clone()];
+    let innocent = found == "}" || syntax::starts_statement(found);
+    if innocent && !before.is_empty() { before.len() } else { fault.start }
+}

@@ -1,0 +1,139 @@
+//! The answers to an editor's questions.
+
+use lsp_server::{ErrorCode, Request, Response};
+use lsp_types::request::{Completion, Formatting, GotoDefinition, HoverRequest, Request as Kind};
+use lsp_types::{
+    CompletionItem, CompletionItemKind, Documentation, Hover, HoverContents, Location,
+    MarkupContent, MarkupKind, TextDocumentPositionParams, TextEdit,
+};
+
+use super::document::Document;
+use super::symbols::{Scope, Symbol, Symbols};
+use super::workspace::Workspace;
+use crate::eval::library;
+use crate::source::SourceId;
+use crate::syntax::ast::{Module, Statement, StatementKind};
+use crate::syntax::{self, is_letter};
+
+/// The words of the syntax that are not reserved.
+const OTHER_WORDS: &str = "on with times cost rotations reflections solutions some";
+/// How many of a statement's declarations have their items and options shown.
+const ACCOUNTS: usize = 4;
+
+pub fn answer(request: Request, workspace: &Workspace) -> Response {
+    let at = |place: TextDocumentPositionParams| {
+        let document = workspace.get(&place.text_document.uri)?;
+        Some((Scope { document, workspace }, document.offset(place.position)))
+    };
+    match request.method.as_str() {
+        HoverRequest::METHOD => reply::<HoverRequest>(request, |params| {
+            let (scope, offset) = at(params.text_document_position_params)?;
+            hover(&scope, offset)
+        }),
+        GotoDefinition::METHOD => reply::<GotoDefinition>(request, |params| {
+            let (scope, offset) = at(params.text_document_position_params)?;
+            let (document, bytes) = scope.resolve(&scope.cursor(offset))?.place?;
+            Some(Location::new(workspace.uri_of(&document.source)?, document.range(bytes)).into())
+        }),
+        Completion::METHOD => reply::<Completion>(request, |params| {
+            let (scope, offset) = at(params.text_document_position)?;
+            Some(complete(&scope, offset).into())
+        }),
+        Formatting::METHOD => {
+            reply::<Formatting>(request, |params| format(workspace.get(&params.text_document.uri)?))
+        }
+        method => {
+            let message = format!("xcc does not offer {method}");
+            Response::new_err(request.id, ErrorCode::MethodNotFound as i32, message)
+        }
+    }
+}
+
+fn reply<K: Kind>(request: Request, answer: impl FnOnce(K::Params) -> K::Result) -> Response {
+    match serde_json::from_value(request.params) {
+        Ok(params) => Response::new_ok(request.id, answer(params)),
+        Err(error) => {
+            Response::new_err(request.id, ErrorCode::InvalidParams as i32, error.to_string())
+        }
+    }
+}
+
+fn hover(scope: &Scope, offset: usize) -> Option<Hover> {
+    let cursor = scope.cursor(offset);
+    let mut parts = Vec::new();
+    if let Some(Symbol { heading, doc, .. }) = scope.resolve(&cursor) {
+        parts.extend((!heading.is_empty()).then(|| fenced("xcc", &heading)));
+        parts.extend(doc.map(|doc| doc.to_string()));
+    }
+    parts.extend(cursor.statement.and_then(|statement| made_by(statement, scope.document)));
+    let contents = HoverContents::Markup(markdown(parts.join("\n\n")));
+    (!parts.is_empty()).then_some(Hover { contents, range: None })
+}
+
+/// The items and options of a statement, if the document has been compiled by now.
+fn made_by(statement: &Statement, document: &Document) -> Option<String> {
+    if matches!(statement.kind, StatementKind::For { .. } | StatementKind::If { .. }) {
+        return None;
+    }
+    let made = document.made.lock().ok()?;
+    let own = made.iter().filter(|(span, _)| statement.span.bytes().contains(&span.bytes().start));
+    let accounts: Vec<&str> = own.map(|(_, account)| account.as_str()).take(ACCOUNTS).collect();
+    (!accounts.is_empty()).then(|| format!("---\n\n{}", fenced("text", &accounts.join("\n\n"))))
+}
+
+fn complete(scope: &Scope, offset: usize) -> Vec<CompletionItem> {
+    let before = scope.document.line_before(offset).trim_end_matches(is_letter);
+    let cursor = scope.cursor(offset);
+    let modules = |prefix: &str| -> Symbols {
+        let module = |(name, _): (String, _)| {
+            let symbol = scope.module(&Module::Library(name.as_str().into()))?;
+            Some((name.strip_prefix(prefix)?.to_owned(), symbol))
+        };
+        library::modules().into_iter().filter_map(module).collect()
+    };
+    let mut words = Vec::new();
+    let symbols = if let Some(prefix) = before.trim_start().strip_prefix("import ")
+        && matches!(prefix.trim_start(), "" | "std.")
+    {
+        modules(prefix.trim_start())
+    } else if let Some(owner) = before.strip_suffix('.').filter(|owner| !owner.ends_with('.')) {
+        scope.members(&cursor, &owner[owner.trim_end_matches(is_letter).len()..])
+    } else {
+        words.extend(syntax::reserved_words().chain(OTHER_WORDS.split(' ')));
+        scope.visible(&cursor)
+    };
+    let names = symbols.into_iter().map(|(label, symbol)| CompletionItem {
+        label,
+        kind: Some(symbol.kind),
+        detail: symbol.heading.lines().next().map(str::to_owned),
+        documentation: symbol
+            .doc
+            .map(|doc| Documentation::MarkupContent(markdown(doc.to_string()))),
+        ..Default::default()
+    });
+    let words = words.into_iter().map(|word| CompletionItem {
+        label: word.into(),
+        kind: Some(CompletionItemKind::KEYWORD),
+        ..Default::default()
+    });
+    names.chain(words).collect()
+}
+
+/// A text with a fault is left alone, and its diagnostic says why.
+fn format(document: &Document) -> Option<Vec<TextEdit>> {
+    let formatted = syntax::format(SourceId::default(), document.text()).ok()?;
+    let whole = document.range(0..document.text().len());
+    let edit = TextEdit::new(whole, formatted.replace('\n', document.line_break));
+    Some(if formatted == document.text() { Vec::new() } else { vec![edit] })
+}
+
+fn markdown(value: String) -> MarkupContent {
+    MarkupContent { kind: MarkupKind::Markdown, value }
+}
+
+/// The fence is longer than any in the code, so that the code cannot end it.
+fn fenced(language: &str, code: &str) -> String {
+    let longest = code.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}{language}\n{code}\n{fence}")
+}
