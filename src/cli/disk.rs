@@ -10,6 +10,8 @@ use same_file::Handle;
 
 use super::outcome::cause;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::eval::{self, Files};
+use crate::source::{Source, decode};
 
 #[derive(Default)]
 pub struct Disk {
@@ -39,7 +41,6 @@ impl Disk {
 
     /// The text of a file that the user named, where `-` is standard input.
     pub fn text(&self, path: &Path, limit: u64) -> Result<String> {
-        let name = name_of(path);
         let bytes = if path != "-" {
             self.bytes(path, limit)
         } else if self.stdin_read.replace(true) {
@@ -47,12 +48,8 @@ impl Disk {
         } else {
             read_at_most(io::stdin().lock(), limit)
         };
-        let bytes = bytes.map_err(|error| unreadable(&name, &error, limit))?;
-        crate::source::decode(&bytes).map_err(|fault| {
-            let mut error = Diagnostic::from(fault);
-            error.message = format!("cannot read `{name}`: {}", error.message);
-            error
-        })
+        let read = bytes.map_err(|error| Diagnostic::error(reason(&error, limit)));
+        read.and_then(|bytes| Ok(decode(&bytes)?)).map_err(|error| unreadable(path, error))
     }
 
     /// Refuses a path that leads to an input, under whatever name.
@@ -73,19 +70,32 @@ impl Disk {
     }
 }
 
+impl Files for Disk {
+    fn read(&self, from: &Source, path: &str, most: u64) -> Result<eval::File, String> {
+        let path = Path::new(&from.name).parent().unwrap_or(Path::new("")).join(path);
+        let bytes = self.bytes(&path, most).map_err(|error| reason(&error, most))?;
+        let identity = path.canonicalize().unwrap_or_else(|_| path.clone()).display().to_string();
+        Ok(eval::File { name: path.display().to_string(), identity, bytes })
+    }
+}
+
 fn read_at_most(stream: impl Read, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     stream.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
 }
 
-pub fn unreadable(name: &str, error: &io::Error, limit: u64) -> Diagnostic {
+fn unreadable(path: &Path, mut error: Diagnostic) -> Diagnostic {
+    error.message = format!("cannot read `{}`: {}", name_of(path), error.message);
+    error
+}
+
+fn reason(error: &io::Error, limit: u64) -> String {
     match error.kind() {
         io::ErrorKind::FileTooLarge => {
-            Diagnostic::error(format!("`{name}` is larger than the limit of {limit} bytes"))
-                .hint("--max-file-size raises the limit")
+            format!("it has over {limit} bytes, a limit that --max-file-size raises")
         }
-        _ => Diagnostic::error(format!("cannot read `{name}`: {}", cause(error))),
+        _ => cause(error),
     }
 }
 
@@ -99,7 +109,7 @@ pub fn models_at(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             continue;
         }
         let entries = path.read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        let entries = entries.map_err(|error| unreadable(&name_of(path), &error, 0))?;
+        let entries = entries.map_err(|error| unreadable(path, Diagnostic::error(cause(&error))))?;
         let mut inside: Vec<PathBuf> = (entries.iter())
             .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
             .map(|entry| entry.path())

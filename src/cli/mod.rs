@@ -4,10 +4,17 @@
 //! [`Output`](output::Output), and all else through the [`Shell`]; nothing uses `println!`, which
 //! panics on a closed pipe.
 
+mod args;
 mod commands;
 mod disk;
+mod load;
 mod outcome;
 mod output;
+mod print;
+mod progress;
+mod puzzles;
+mod search;
+mod series;
 mod shell;
 mod stop;
 

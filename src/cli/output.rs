@@ -9,6 +9,7 @@ use tempfile::TempPath;
 
 use super::disk::Disk;
 use super::outcome::{Failure, Result};
+use super::shell::say;
 use super::stop::Litter;
 use crate::diagnostic::Diagnostic;
 
@@ -89,9 +90,13 @@ impl Output {
         self.terminal
     }
 
-    /// Whether all that was written is lost unless this is finished.
-    pub fn is_draft(&self) -> bool {
-        self.draft.is_some()
+    /// Gives up on a file that would be incomplete, and says so.
+    pub fn abandon(mut self) -> Result<()> {
+        if self.draft.is_none() {
+            return self.flush();
+        }
+        say(format_args!("{} was not written", self.name));
+        Ok(())
     }
 
     /// Refuses a second output that would replace this one.

@@ -1,8 +1,9 @@
 //! A solution as one line of JSON.
 
-use std::fmt::{self, Display, Formatter, Write};
+use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 
+use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 use serde::{Serialize, Serializer};
 
@@ -23,20 +24,40 @@ pub struct Json<'a> {
     pub options: &'a [Vec<String>],
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<i128>,
+    /// Whether it is not proved best.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
     /// What `--each` or `--sweep` set.
-    #[serde(serialize_with = "params")]
+    #[serde(serialize_with = "params", skip_serializing_if = "<[_]>::is_empty")]
     pub params: &'a [(Arc<str>, Value)],
 }
 
 impl Display for Json<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let line = serde_json::to_string(self).expect("every key is a text");
-        // JSON allows some characters in its strings that a terminal would obey.
-        line.chars().try_for_each(|character| match stand_in(character) == character {
-            true => f.write_char(character),
-            false => write!(f, "\\u{:04x}", u32::from(character)),
-        })
+        f.write_str(&line(self))
     }
+}
+
+/// A count as one object, without a line break.
+pub fn count_json(count: &BigUint, params: &[(Arc<str>, Value)]) -> String {
+    // By hand, because a count may be too large for the numbers of `serde_json`.
+    match params {
+        [] => format!("{{\"count\":{count}}}"),
+        _ => format!("{{\"count\":{count},\"params\":{}}}", line(&Data(&params))),
+    }
+}
+
+fn line(value: &impl Serialize) -> String {
+    let line = serde_json::to_string(value).expect("every key is a text");
+    // JSON allows some characters in its strings that a terminal would obey.
+    let mut safe = String::with_capacity(line.len());
+    for character in line.chars() {
+        match stand_in(character) == character {
+            true => safe.push(character),
+            false => safe += &format!("\\u{:04x}", u32::from(character)),
+        }
+    }
+    safe
 }
 
 fn values<S: Serializer>(values: &[(Arc<str>, Shown)], out: S) -> Result<S::Ok, S::Error> {
@@ -48,6 +69,12 @@ fn params<S: Serializer>(params: &[(Arc<str>, Value)], out: S) -> Result<S::Ok, 
 }
 
 struct Data<'a, T>(&'a T);
+
+impl Serialize for Data<'_, &[(Arc<str>, Value)]> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        params(self.0, out)
+    }
+}
 
 impl Serialize for Data<'_, Shown> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {

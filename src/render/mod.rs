@@ -6,12 +6,14 @@ mod json;
 mod lines;
 mod mosaic;
 mod outline;
+mod solution;
 mod svg;
 #[cfg(test)]
 mod tests;
 mod text;
 
-pub use json::Json;
+pub use json::{Json, count_json};
+pub use solution::Solution;
 pub use svg::svg;
 pub use text::{named, text};
 

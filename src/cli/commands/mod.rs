@@ -1,5 +1,13 @@
 //! The commands, one to a file. The doc comment on a command's `Args` is its line in `--help`.
 
+mod solve;
+mod count;
+mod compile;
+mod check;
+mod test;
+mod eval;
+mod estimate;
+mod list;
 mod completions;
 mod fmt;
 mod lsp;
@@ -9,6 +17,14 @@ use super::shell::Shell;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Solve(solve::Args),
+    Count(count::Args),
+    Compile(compile::Args),
+    Check(check::Args),
+    Test(test::Args),
+    Eval(eval::Args),
+    Estimate(estimate::Args),
+    List(list::Args),
     Fmt(fmt::Args),
     Lsp(lsp::Args),
     Completions(completions::Args),
@@ -17,6 +33,14 @@ pub enum Command {
 impl Command {
     pub fn run(&self, shell: &mut Shell) -> Result<Status> {
         match self {
+            Self::Solve(args) => solve::run(args, shell),
+            Self::Count(args) => count::run(args, shell),
+            Self::Compile(args) => compile::run(args, shell),
+            Self::Check(args) => check::run(args, shell),
+            Self::Test(args) => test::run(args, shell),
+            Self::Eval(args) => eval::run(args, shell),
+            Self::Estimate(args) => estimate::run(args, shell),
+            Self::List(args) => list::run(args, shell),
             Self::Fmt(args) => fmt::run(args, shell),
             Self::Lsp(args) => lsp::run(args),
             Self::Completions(args) => completions::run(args),
