@@ -6,9 +6,9 @@ use crate::problem::{Colour, Item, Names, Problem};
 pub struct Listing {
     pub problem: Problem,
     /// Distinct. Empty if the items are known by their numbers, from 1.
-    pub(super) items: Vec<String>,
+    pub items: Vec<String>,
     /// Distinct, starting with the name of colour 1.
-    pub(super) colours: Vec<String>,
+    pub colours: Vec<String>,
 }
 
 impl Names for Listing {

@@ -70,7 +70,8 @@ pub struct Recipe {
 impl Recipe {
     pub fn lowering(&self) -> lower::Settings {
         let Self { encoding, for_text, .. } = *self;
-        lower::Settings { encoding, for_text, limits: self.inputs.limits }
+        let Inputs { limits, deadline, ref interrupt, .. } = self.inputs;
+        lower::Settings { encoding, for_text, limits, interrupt: interrupt.clone(), deadline }
     }
 }
 

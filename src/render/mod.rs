@@ -12,7 +12,7 @@ mod svg;
 mod tests;
 mod text;
 
-pub use json::{Json, count_json};
+pub use json::{Json, count_json, placed};
 pub use solution::Solution;
 pub use svg::svg;
 pub use text::{named, text};
