@@ -67,7 +67,11 @@ impl Builder {
     }
 
     /// Adds an item that must be covered a number of times within a range.
-    pub fn primary_times(&mut self, name: impl Into<String>, times: RangeInclusive<u32>) -> &mut Self {
+    pub fn primary_times(
+        &mut self,
+        name: impl Into<String>,
+        times: RangeInclusive<u32>,
+    ) -> &mut Self {
         self.primary.push((name.into(), Bounds { min: *times.start(), max: *times.end() }));
         self
     }
@@ -110,7 +114,8 @@ impl Builder {
             let mut entries = Vec::new();
             for (name, colour) in &option.entries {
                 let fault = |what| format!("option {number} {what} `{name}`");
-                let index = items.get_index_of(name).ok_or_else(|| fault("has the unknown item"))?;
+                let index =
+                    items.get_index_of(name).ok_or_else(|| fault("has the unknown item"))?;
                 let item = Item(index as u32);
                 if last_used_by[index].replace(number) == Some(number) {
                     return Err(fault("repeats the item"));

@@ -116,11 +116,17 @@ impl Compiler {
         self.problem(text.as_ref(), "<text>", None)
     }
 
-    pub(super) fn problem(&self, bytes: &[u8], name: &str, format: Option<Format>) -> Result<Problem> {
+    pub(super) fn problem(
+        &self,
+        bytes: &[u8],
+        name: &str,
+        format: Option<Format>,
+    ) -> Result<Problem> {
         let (mut sources, mut warnings) = (Sources::default(), Vec::new());
         match self.instance(bytes, name, format, &mut sources, &mut warnings) {
             Ok(instance) => {
-                let warnings = warnings.iter().map(|it| it.render(&sources, Style::Plain)).collect();
+                let warnings =
+                    warnings.iter().map(|it| it.render(&sources, Style::Plain)).collect();
                 // The signal was for the compilation, and must not stop what is done later.
                 let mut recipe = self.recipe.clone();
                 (recipe.inputs.interrupt, recipe.inputs.deadline) = (None, None);

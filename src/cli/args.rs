@@ -4,14 +4,14 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::puzzles::Split;
 use crate::dlx::Format;
 use crate::engine::{self, Engine, Vector};
 use crate::limits::Limits;
-use crate::lower::Encoding;
+use crate::pipeline::pending::lower::Encoding;
 
 /// Which problem.
 #[derive(Args, Clone, Debug)]

@@ -109,7 +109,8 @@ pub fn models_at(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             continue;
         }
         let entries = path.read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        let entries = entries.map_err(|error| unreadable(path, Diagnostic::error(cause(&error))))?;
+        let entries =
+            entries.map_err(|error| unreadable(path, Diagnostic::error(cause(&error))))?;
         let mut inside: Vec<PathBuf> = (entries.iter())
             .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
             .map(|entry| entry.path())

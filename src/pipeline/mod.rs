@@ -1,6 +1,7 @@
 //! Source in, solutions out. It joins the stages below it, and does no I/O.
 
 mod expect;
+pub mod pending;
 mod query;
 
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::dlx::{self, Format, Listing};
 use crate::eval::{self, Files, Inputs, Program};
 use crate::limits::Limits;
-use crate::lower::{self, Encoding, Lowered};
+use crate::pipeline::pending::lower::{self, Encoding, Lowered};
 use crate::problem::{Names, Problem};
 use crate::source::{SourceId, Sources};
 use crate::syntax;
@@ -36,7 +37,8 @@ impl Subject {
     ) -> Result<Self> {
         let text = &sources.get(source).text;
         let parses_as_model = || syntax::parse(source, text).is_ok();
-        let listing = dlx::Input { source, text, limits }.read(format, parses_as_model, warnings)?;
+        let listing =
+            dlx::Input { source, text, limits }.read(format, parses_as_model, warnings)?;
         Ok(listing.map_or(Self::Model(source), |listing| Self::Listed(Arc::new(listing))))
     }
 

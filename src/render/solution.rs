@@ -10,9 +10,9 @@ use crate::diagnostic::{Result, one_line};
 use crate::engine::Cover;
 use crate::eval::Shown;
 use crate::model::{Assignment, Model, PlacementId, RawOptionId, Value};
+use crate::pipeline::pending::solution;
 use crate::pipeline::{Compiled, Instance};
 use crate::problem::{Colour, Entry, Opt};
-use crate::solution;
 
 #[derive(Clone)]
 pub struct Solution {
@@ -153,7 +153,8 @@ fn placement(model: &Model, placement: PlacementId) -> String {
     let placement = &model.placements[placement.index()];
     let piece = &model.pieces[placement.piece.index()];
     let board = &model.boards[piece.board.index()];
-    let cell = |&cell: &u32| Value::from_cell(board.lattice, board.cells[cell as usize]).to_string();
+    let cell =
+        |&cell: &u32| Value::from_cell(board.lattice, board.cells[cell as usize]).to_string();
     let cells = Vec::from_iter(placement.cells.iter().map(cell)).join(", ");
     format!("{} on {} at {cells}", piece.name, board.name)
 }

@@ -191,7 +191,13 @@ fn json_has_the_stated_shape() {
     ];
     let options = [vec!["a".to_owned(), "x:1".to_owned()]];
     let params = [("n".into(), Value::Int(8))];
-    let full = Json { values: &values, options: &options, cost: Some(-7), partial: false, params: &params };
+    let full = Json {
+        values: &values,
+        options: &options,
+        cost: Some(-7),
+        partial: false,
+        params: &params,
+    };
     let expected = concat!(
         r#"{"values":{"q":{"3":[1,2]},"x":{"a":{"0,1":null},"b":{"1":[2,3],"\"1\"":true}},"#,
         r#""b":[{"name":"I","cells":[[0,1],[0,2]]}]},"#,
@@ -220,7 +226,8 @@ fn users_text_stays_text() {
         assert!(is_harmless(&image) && image.contains("&lt;/text&gt;&lt;script&gt;&amp;"));
     }
     let params = [("p".into(), hostile)];
-    let line = Json { values: &[], options: &[], cost: None, partial: false, params: &params }.to_string();
+    let line =
+        Json { values: &[], options: &[], cost: None, partial: false, params: &params }.to_string();
     assert!(is_harmless(&line));
     assert_eq!(serde_json::from_str::<serde_json::Value>(&line).unwrap()["params"]["p"], HOSTILE);
 }

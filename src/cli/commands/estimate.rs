@@ -75,7 +75,9 @@ fn amount(number: f64) -> String {
 }
 
 fn time(seconds: f64) -> String {
-    let units = [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "h"), (60.0, "min"), (1.0, "s")];
-    let (scale, unit) = units.into_iter().find(|&(scale, _)| seconds >= scale).unwrap_or((1e-3, "ms"));
+    let units =
+        [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "h"), (60.0, "min"), (1.0, "s")];
+    let (scale, unit) =
+        units.into_iter().find(|&(scale, _)| seconds >= scale).unwrap_or((1e-3, "ms"));
     format!("{} {unit}", amount(seconds / scale))
 }

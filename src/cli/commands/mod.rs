@@ -1,16 +1,16 @@
 //! The commands, one to a file. The doc comment on a command's `Args` is its line in `--help`.
 
-mod solve;
-mod count;
-mod compile;
 mod check;
-mod test;
-mod eval;
-mod estimate;
-mod list;
+mod compile;
 mod completions;
+mod count;
+mod estimate;
+mod eval;
 mod fmt;
+mod list;
 mod lsp;
+mod solve;
+mod test;
 
 use super::outcome::{Result, Status};
 use super::shell::Shell;
