@@ -1,1 +1,119 @@
-//! Model to problem.
+//! Model to problem, such that each solution is exactly one cover.
+//!
+//! Every unknown has a primary item, and the options of that item are its values. A rule then adds
+//! items to those options, or rules options out. Whatever else a rule makes is a function of the
+//! unknowns, so it adds no cover.
+
+mod compact;
+mod declare;
+mod diagram;
+mod draft;
+mod finish;
+mod formula;
+mod import;
+mod linear;
+mod narrow;
+mod origin;
+mod refusal;
+mod rules;
+mod textbook;
+mod unknown;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+pub use origin::{Lowered, Meaning, Role, Rule, Statement, Step, StepId, Subject};
+
+use self::declare::Declared;
+use self::draft::Draft;
+use self::formula::{Formula, Formulas};
+use self::refusal::{Refusal, Result};
+use self::unknown::{Shared, Unknown};
+use crate::diagnostic;
+use crate::limits::Limits;
+use crate::model::Model;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Encoding {
+    /// The cheapest rule that fits each constraint.
+    #[default]
+    Compact,
+    /// Knuth's reduction of any CSP: a table for each constraint.
+    Textbook,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub encoding: Encoding,
+    /// Spell `connected` out as items, since DLX text cannot hold a graph.
+    pub for_text: bool,
+    pub limits: Limits,
+    /// Give up, with an error, once this is set.
+    pub interrupt: Option<Arc<AtomicBool>>,
+    /// Give up, with an error, at this time.
+    pub deadline: Option<Instant>,
+}
+
+pub fn lower(model: &Arc<Model>, settings: &Settings) -> diagnostic::Result<Lowered> {
+    let mut lowering = Lowering {
+        model,
+        settings,
+        draft: Draft::new(settings.limits.options),
+        formulas: Formulas::default(),
+        unknowns: Vec::new(),
+        declared: Declared::default(),
+        shared: Shared::default(),
+        fixed: vec![None; model.variables.len()],
+    };
+    let done = lowering.declare().and_then(|()| match settings.encoding {
+        Encoding::Compact => lowering.compact(),
+        Encoding::Textbook => lowering.textbook(),
+    });
+    if let Err(refusal) = done {
+        return Err(refusal.at(&lowering.draft.statement.site(model), settings));
+    }
+    let (draft, fixed) = lowering.into_draft();
+    Ok(finish::finish(model, draft, fixed))
+}
+
+struct Lowering<'a> {
+    model: &'a Model,
+    settings: &'a Settings,
+    draft: Draft,
+    formulas: Formulas,
+    /// The model's variables, in order, and then those that the lowering adds.
+    unknowns: Vec<Unknown>,
+    declared: Declared,
+    shared: Shared,
+    /// For each variable that has become a constant, the position of its value.
+    fixed: Vec<Option<u32>>,
+}
+
+/// A truth that must hold.
+#[derive(Clone, Copy)]
+struct Constraint {
+    requirement: usize,
+    truth: Formula,
+}
+
+impl Lowering<'_> {
+    /// Frees all but the result, which keeps the peak of memory down.
+    fn into_draft(self) -> (Draft, Vec<Option<u32>>) {
+        (self.draft, self.fixed)
+    }
+
+    /// Turns to a statement.
+    fn attend(&mut self, statement: Statement) -> Result<()> {
+        self.draft.statement = statement;
+        self.settings.go_on()
+    }
+}
+
+impl Settings {
+    fn go_on(&self) -> Result<()> {
+        let stopped = self.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if stopped { Err(Refusal::Interrupted) } else { Ok(()) }
+    }
+}

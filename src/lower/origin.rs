@@ -1,0 +1,270 @@
+//! The compiler's record of where each item and option came from.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::model::{
+    BoardId, Model, PieceId, PlacementId, RawItemId, RawOptionId, Site, Value, VarId,
+};
+use crate::problem::{Colour, Item, Names, Opt, Problem, index_type};
+
+/// A problem, with the way back to its model.
+#[derive(Debug)]
+pub struct Lowered {
+    pub model: Arc<Model>,
+    pub problem: Problem,
+    /// Every application of a rule, in the order made. A statement may have several.
+    pub steps: Vec<Step>,
+    /// For each item of the problem.
+    pub items: Vec<ItemOrigin>,
+    /// For each option of the problem.
+    pub options: Vec<OptionOrigin>,
+    /// For each variable, the position of its value when no chosen option gives it one: it is
+    /// fixed, or its idle option was dropped.
+    pub defaults: Vec<Option<u32>>,
+    pub(super) palette: Palette,
+}
+
+/// The values that serve as colours or as the names of items. Colour `k` is the value at `k - 1`.
+pub(super) type Palette = IndexSet<Value, FxBuildHasher>;
+
+index_type! {
+    /// A position in [`Lowered::steps`].
+    StepId
+}
+
+/// One application of one rule to one statement.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub statement: Statement,
+    pub rule: Rule,
+    /// How many options it ruled out.
+    pub removed: u32,
+    /// The `7` in the names of its items, such as `c7`; 0 if it names none.
+    pub(super) number: u32,
+}
+
+/// One run of a statement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Statement {
+    Variable(VarId),
+    Board(BoardId),
+    Piece(PieceId),
+    RawItem(RawItemId),
+    RawOption(RawOptionId),
+    /// A position in [`Model::requirements`].
+    Requirement(usize),
+    Objective,
+}
+
+impl Statement {
+    pub fn site(self, model: &Model) -> Site {
+        let outside_loops = |span| Site { span, loops: None };
+        match self {
+            Self::Variable(id) => outside_loops(model.variables[id.index()].span),
+            Self::Board(id) => outside_loops(model.boards[id.index()].span),
+            Self::Piece(id) => model.pieces[id.index()].site.clone(),
+            Self::RawItem(id) => outside_loops(model.raw_items[id.index()].span),
+            Self::RawOption(id) => model.raw_options[id.index()].site.clone(),
+            Self::Requirement(index) => model.requirements[index].site.clone(),
+            Self::Objective => {
+                model.objective.as_ref().map(|objective| objective.site.clone()).unwrap_or_default()
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Rule {
+    /// A primary item for the variable, and an option for each value.
+    Variable,
+    /// The textbook's variable: a secondary item, whose colour is its value.
+    ColouredVariable,
+    /// An item for each cell; primary, with an option for a gap if it may stay empty, or else
+    /// secondary.
+    Board,
+    /// A primary item for the tile, and an option for each placement.
+    Placements,
+    /// The tiles cannot have the area that the board needs.
+    Area,
+    /// Items and options as they were written.
+    Raw,
+    /// A variable that agrees with what the raw options do to a secondary item.
+    Witness,
+    /// A constraint on one variable removes values.
+    Domain,
+    /// It holds whatever the variables are.
+    AlwaysTrue,
+    /// It can never hold: a primary item with no option.
+    Contradiction,
+    /// A second copy of an earlier constraint.
+    Repeat,
+    /// An item for each value; primary when every value must be taken.
+    AllDifferent,
+    /// One secondary item, coloured by both sides.
+    Equal,
+    /// A primary item with a multiplicity; secondary for "at most one".
+    Count,
+    /// A value of one variable colours the variables that it decides.
+    Decides,
+    /// A value colours an item 1, and the values that exclude it colour that item 0.
+    Conflicts,
+    /// A sum of different values: an option for each set of values, whose variables cover it.
+    DistinctSum,
+    /// A primary item, and an option for each allowed tuple or path of a decision diagram.
+    Table,
+    /// A primary item for each layer of a decision diagram, and an option for each edge.
+    Layers,
+    /// A graph that the engine prunes on.
+    Connected,
+    /// Costs on options.
+    Costs,
+}
+
+#[derive(Clone, Debug)]
+pub struct ItemOrigin {
+    pub step: StepId,
+    pub role: Role,
+}
+
+/// Something that has a value in each solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Variable(VarId),
+    /// What covers a board's cell, given by its position.
+    Cell(BoardId, u32),
+    /// What the raw options do to a secondary item.
+    Witness(RawItemId),
+    /// The value of part of an expression, which the step with this number works out.
+    Helper(u32),
+}
+
+/// What an item stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Covered by the options that give the subject a value.
+    Choice(Subject),
+    /// Coloured with the subject's value.
+    Value(Subject),
+    /// Coloured with the first of the subject's values that a constraint cannot tell apart.
+    Class(Subject),
+    /// Coloured 1 when the subject has this value (or, if `true`, one of several), and else 0.
+    Has(Subject, Colour, bool),
+    Piece(PieceId),
+    Raw(RawItemId),
+    /// One value of an `all_different` or of a sum of different values.
+    Taken(Colour),
+    /// The step's one item.
+    Constraint,
+    /// A layer of a decision diagram.
+    Layer(u32),
+    /// Coloured with the node at which a path leaves that layer.
+    State(u32),
+}
+
+#[derive(Clone, Debug)]
+pub struct OptionOrigin {
+    pub step: StepId,
+    pub meaning: Meaning,
+}
+
+/// What choosing an option says about the solution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    /// A variable has the value at this position of its domain.
+    Value(VarId, u32),
+    /// A row of a textbook table. Its items with [`Role::Value`] give the values.
+    Row,
+    Placement(PlacementId),
+    /// A board's cell stays empty.
+    Gap(BoardId, u32),
+    Raw(RawOptionId),
+    /// Nothing: the other options determine it.
+    Helper,
+}
+
+impl Lowered {
+    pub fn step(&self, id: StepId) -> &Step {
+        &self.steps[id.index()]
+    }
+
+    /// The values that an option gives to variables, as positions in their domains.
+    pub fn values(&self, option: Opt) -> Vec<(VarId, u32)> {
+        match self.options[option.index()].meaning {
+            Meaning::Value(variable, position) => vec![(variable, position)],
+            Meaning::Row => (self.problem.option(option).iter())
+                .filter_map(|entry| match self.items[entry.item.index()].role {
+                    Role::Value(Subject::Variable(variable)) => {
+                        Some((variable, entry.colour.0 - 1))
+                    }
+                    _ => None,
+                })
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn subject_name(&self, subject: Subject) -> String {
+        match subject {
+            Subject::Variable(id) => self.model.variables[id.index()].name.to_string(),
+            Subject::Cell(id, position) => {
+                let board = &self.model.boards[id.index()];
+                let cell = Value::from_cell(board.lattice, board.cells[position as usize]);
+                let key = Some(cell);
+                crate::model::Name { base: board.name.clone(), key }.to_string()
+            }
+            Subject::Witness(id) => format!("{}?", self.model.raw_items[id.index()].name),
+            Subject::Helper(number) => format!("h{number}"),
+        }
+    }
+
+    /// The name of a subject's value. A variable's colours count its domain, which saves a
+    /// lookup for each option.
+    fn value_name(&self, subject: Option<Subject>, colour: Colour) -> String {
+        let value = match subject {
+            Some(Subject::Variable(id)) => {
+                &self.model.variables[id.index()].domain[colour.index() - 1]
+            }
+            _ => &self.palette[colour.index() - 1],
+        };
+        value.plain().to_string()
+    }
+}
+
+impl Names for Lowered {
+    fn item(&self, item: Item) -> String {
+        let origin = &self.items[item.index()];
+        let step = self.step(origin.step);
+        let number = step.number;
+        match origin.role {
+            Role::Choice(subject) => self.subject_name(subject),
+            Role::Value(subject) if step.rule == Rule::ColouredVariable => {
+                self.subject_name(subject)
+            }
+            Role::Value(subject) => format!("{}'", self.subject_name(subject)),
+            Role::Class(subject) => format!("{}~{number}", self.subject_name(subject)),
+            Role::Has(subject, value, several) => format!(
+                "{}={}{}",
+                self.subject_name(subject),
+                self.value_name(Some(subject), value),
+                if several { "+" } else { "" }
+            ),
+            Role::Piece(id) => self.model.pieces[id.index()].name.to_string(),
+            Role::Raw(id) => self.model.raw_items[id.index()].name.to_string(),
+            Role::Taken(value) => format!("c{number}={}", self.value_name(None, value)),
+            Role::Constraint => format!("c{number}"),
+            Role::Layer(layer) => format!("c{number}.{layer}"),
+            Role::State(layer) => format!("s{number}.{layer}"),
+        }
+    }
+
+    fn colour(&self, item: Item, colour: Colour) -> String {
+        match self.items[item.index()].role {
+            Role::Value(subject) | Role::Class(subject) => self.value_name(Some(subject), colour),
+            Role::Has(..) | Role::State(_) => (colour.0 - 1).to_string(),
+            _ => self.value_name(None, colour),
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! `all_different` and `!=`: an item for each value, on the options that give it.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use crate::lower::Lowering;
+use crate::lower::formula::{Formula, Node, Outcome};
+use crate::lower::origin::{Role, Rule};
+use crate::lower::refusal::{Refusal, Result};
+use crate::lower::unknown::UnknownId;
+use crate::model::Value;
+use crate::problem::{Bounds, Colour};
+
+/// The members that are not constants, once the constants' values are taken from them.
+#[derive(Default)]
+struct Sifted {
+    /// Each way to give a value: the value's number, and the unknown and position that give it.
+    givers: Vec<(u32, UnknownId, u32)>,
+    /// Each value, with the first member that can give it and whether another can.
+    values: IndexMap<Value, (usize, bool), FxBuildHasher>,
+    /// How many members are always present.
+    needed: usize,
+}
+
+impl Lowering<'_> {
+    /// Does early what helps other rules: removes the constants' values from the views, and notes
+    /// which unknowns are members of this group.
+    pub fn sift_all_different(&mut self, truth: Formula, group: usize) -> Result<()> {
+        let mut members = self.formulas.arguments(truth).to_vec();
+        members.retain(|&member| self.formulas.is_view(member));
+        for &member in &members {
+            if let Node::Unknown(unknown) = self.formulas[member] {
+                self.shared.groups.entry(unknown).or_default().push(group);
+            }
+        }
+        if members.iter().any(|&member| self.formulas.outcome(member).is_some()) {
+            self.draft.begin(Rule::Domain);
+            self.sift(&members)?;
+        }
+        Ok(())
+    }
+
+    pub fn all_different(&mut self, members: &[Formula]) -> Result<()> {
+        let views = members.iter().map(|&member| self.view_of(member));
+        let views: Vec<_> = views.collect::<Result<_>>()?;
+        self.draft.begin(Rule::AllDifferent);
+        let sifted = self.sift(&views)?.filter(|sifted| sifted.needed <= sifted.values.len());
+        let Some(Sifted { givers, values, needed }) = sifted else {
+            self.draft.contradict(Rule::Contradiction);
+            return Ok(());
+        };
+        let bounds = (needed == values.len()).then_some(Bounds::ONCE);
+        let mut items = Vec::new();
+        for (value, (_, contested)) in values {
+            items.push((contested || bounds.is_some()).then(|| {
+                let value = self.draft.colour(&value);
+                self.draft.item(Role::Taken(value), bounds)
+            }));
+        }
+        for (value, unknown, position) in givers {
+            if let Some(item) = items[value as usize] {
+                self.mark(unknown, &[position], item, Colour::NONE)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` if the constants alone make it false.
+    fn sift(&mut self, views: &[Formula]) -> Result<Option<Sifted>> {
+        let mut taken = FxHashSet::default();
+        for outcome in views.iter().filter_map(|&view| self.formulas.outcome(view)) {
+            match outcome {
+                Outcome::Overflow => return Err(Refusal::Overflow),
+                Outcome::Absent => {}
+                Outcome::Value(value) if taken.insert(value.clone()) => {}
+                _ => return Ok(None),
+            }
+        }
+        let mut sifted = Sifted::default();
+        for (member, &view) in views.iter().enumerate() {
+            if self.formulas.outcome(view).is_some() {
+                continue;
+            }
+            self.settings.go_on()?;
+            let unknown = self.unknown_of(view);
+            let mut optional = false;
+            for (outcome, position) in self.outcomes(view)? {
+                match outcome {
+                    Outcome::Absent => optional = true,
+                    Outcome::Value(value) if !taken.contains(&value) => {
+                        let entry = sifted.values.entry(value);
+                        sifted.givers.push((entry.index() as u32, unknown, position));
+                        let (first, contested) = entry.or_insert((member, false));
+                        *contested |= *first != member;
+                    }
+                    _ => self.rule_out(unknown, &[position]),
+                }
+            }
+            sifted.needed += usize::from(!optional);
+            self.draft.reserve_entries(sifted.givers.len())?;
+        }
+        Ok(Some(sifted))
+    }
+}

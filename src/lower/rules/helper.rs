@@ -1,0 +1,128 @@
+//! Helpers: unknowns that hold the value of a part of a formula, so that the rest sees a view.
+//!
+//! A helper's options are the paths of its formula's diagram, so the unknowns that it reads
+//! determine it.
+
+use std::sync::{Arc, LazyLock};
+
+use smallvec::smallvec;
+
+use crate::limits::deeper;
+use crate::lower::Lowering;
+use crate::lower::diagram::{Diagram, Effort, Target, Want};
+use crate::lower::formula::{Arguments, Formula, Outcome};
+use crate::lower::origin::{Meaning, Role, Subject};
+use crate::lower::refusal::Result;
+use crate::model::{Enum, Op, Value};
+use crate::problem::{Item, Opt};
+
+/// A longer `all`, `any`, `min`, `max` or `product` is done in runs of this many.
+const RUN: usize = 8;
+
+/// The outcomes that are not values, and values that no model can name to stand for them.
+const FAULTS: [Outcome; 3] = [Outcome::Undefined, Outcome::Overflow, Outcome::Absent];
+static FAULT_NAMES: LazyLock<Arc<Enum>> = LazyLock::new(|| {
+    let members = ["undefined", "overflow", "absent"].map(Arc::from).into();
+    Arc::new(Enum { name: "<fault>".into(), members })
+});
+
+impl Lowering<'_> {
+    /// A primary item with so many options, among which the caller makes the unknowns choose.
+    pub fn helper_options(&mut self, role: Role, count: usize) -> Result<(Item, Vec<Opt>)> {
+        let item = self.draft.primary(role);
+        let options = (0..count).map(|_| self.draft.option(Meaning::Helper, item));
+        Ok((item, options.collect::<Result<_>>()?))
+    }
+
+    /// A formula of at most one unknown that equals this one in every cover.
+    pub fn view_of(&mut self, formula: Formula) -> Result<Formula> {
+        if self.formulas.is_view(formula) {
+            return Ok(formula);
+        }
+        if let Some(&view) = self.shared.helpers.get(&formula) {
+            return Ok(view);
+        }
+        let view = match self.diagram_if_small(formula, Want::Value)? {
+            Some(diagram) => self.helper(&diagram)?,
+            None => match deeper(|| self.decompose(formula))? {
+                Some(simpler) => deeper(|| self.view_of(simpler))?,
+                None => {
+                    let diagram = self.diagram(formula, Want::Value, Effort::Full)?;
+                    self.helper(&diagram)?
+                }
+            },
+        };
+        self.shared.helpers.insert(formula, view);
+        Ok(view)
+    }
+
+    /// An equal formula in smaller pieces, or `None` if pieces would not help.
+    pub fn decompose(&mut self, formula: Formula) -> Result<Option<Formula>> {
+        self.settings.go_on()?;
+        let Some(op) = self.formulas.op(formula).cloned() else { return Ok(None) };
+        let sum = self.formulas.bounded_sum(formula);
+        if sum.is_some_and(|sum| sum.linear.is_of_views(&self.formulas)) {
+            return Ok(None);
+        }
+        let arguments = self.formulas.arguments(formula).to_vec();
+        let mut simpler = Arguments::new();
+        match &op {
+            Op::AllDifferent if arguments.len() > 2 => {
+                self.draft.reserve((arguments.len() as f64).powi(2))?;
+                return Ok(Some(self.formulas.pairwise(&arguments)));
+            }
+            Op::Connected(graph) => {
+                self.draft.reserve(graph.nodes as f64 * 8.0 * arguments.len() as f64)?;
+                return Ok(Some(self.formulas.reachability(graph, &arguments)));
+            }
+            // The least of a run with no member present would be undefined, not absent.
+            Op::Min | Op::Max if arguments.iter().any(|&id| !self.formulas.summary(id).total) => {}
+            Op::All | Op::Any | Op::Min | Op::Max | Op::Product if arguments.len() > RUN => {
+                for run in arguments.chunks(RUN) {
+                    let run = self.formulas.apply(op.clone(), run.into());
+                    simpler.push(self.view_of(run)?);
+                }
+            }
+            _ => {}
+        }
+        if simpler.is_empty() {
+            let views = arguments.iter().map(|&argument| self.view_of(argument));
+            simpler = views.collect::<Result<_>>()?;
+        }
+        let simpler = self.formulas.apply(op, simpler);
+        Ok((simpler != formula).then_some(simpler))
+    }
+
+    fn helper(&mut self, diagram: &Diagram) -> Result<Formula> {
+        match diagram.root {
+            // Some unknown has no value, so there is no cover to be wrong in.
+            None => return Ok(self.formulas.known(Outcome::Undefined)),
+            Some(Target::Leaf(leaf)) => {
+                return Ok(self.formulas.known(diagram.leaves[leaf as usize].clone()));
+            }
+            Some(Target::Node(_)) => {}
+        }
+        let (choice, ends) = self.emit(diagram, |number| Role::Choice(Subject::Helper(number)))?;
+        let values = diagram.leaves.iter().map(stand_in).collect();
+        let subject = Subject::Helper(self.draft.number());
+        let unknown = self.add_unknown(subject, choice, values, ends.iter().copied());
+        let helper = self.formula_of(unknown);
+        let faults = FAULTS.into_iter().filter(|fault| diagram.leaves.contains(fault));
+        Ok(faults.fold(helper, |view, fault| {
+            let stand_in = self.formulas.value(stand_in(&fault));
+            let (faulty, fault) =
+                (self.formulas.equal(helper, stand_in), self.formulas.known(fault));
+            self.formulas.apply(Op::If, smallvec![faulty, fault, view])
+        }))
+    }
+}
+
+fn stand_in(outcome: &Outcome) -> Value {
+    match outcome {
+        Outcome::Value(value) => value.clone(),
+        _ => {
+            let fault = FAULTS.iter().position(|fault| fault == outcome).unwrap_or(0);
+            Value::Member(FAULT_NAMES.clone(), fault as u32)
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! The rules of the compact encoding, one to a file.
+
+mod all_different;
+mod connected;
+mod count;
+mod decide;
+mod distinct_sum;
+mod equal;
+mod helper;
+mod objective;
+mod rows;
+mod sum;
