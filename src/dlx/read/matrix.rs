@@ -3,8 +3,10 @@
 //!
 //! Cells stay slices of the text, which the `csv` crate's are not, so that a fault has its span.
 
+use rustc_hash::FxHashSet;
+
 use super::builder::{Items, Options};
-use super::words::{is_digits, is_space, lines, quoted, trim, words};
+use super::words::{is_space, lines, quoted, trim, words};
 use super::{Input, Reading};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::problem::{Bounds, Item};
@@ -36,19 +38,15 @@ pub fn is_punctuated(text: &str) -> bool {
     matches!(separator(text), Separator::Mark(',' | ';'))
 }
 
+/// Whether at least half of the cells are 0 or 1. The others may be labels, or slips.
 fn is_like_a_row(line: &str) -> bool {
-    let parts = |c| matches!(c, ',' | ';' | '"') || is_space(c);
-    let mut cells = line.split(parts).filter(|cell| !cell.is_empty()).peekable();
-    // The first may be a label.
-    let first = cells.next();
-    match cells.peek() {
-        None => first.is_none_or(|cell| truth(cell).is_some() || is_packed(cell)),
-        // More likely an option of two numbered items.
-        Some(_) if !line.contains([',', ';']) && words(line).count() == 2 => {
-            first.into_iter().chain(cells).all(|cell| truth(cell).is_some())
-        }
-        Some(_) => cells.all(|cell| truth(cell).is_some()),
-    }
+    let is_punctuated = line.contains([',', ';']);
+    let parts = |c| matches!(c, ',' | ';' | '\t') || !is_punctuated && is_space(c);
+    let cells = line.split(parts).map(unquoted).filter(|cell| !cell.is_empty());
+    let (count, truths) = (cells.clone().count(), cells.filter_map(truth).count());
+    // Two words are more likely an option of numbered items than a label and a cell.
+    let is_enough = if is_punctuated { truths * 2 >= count } else { truths * 3 >= count * 2 };
+    is_enough || is_packed(trim(line))
 }
 
 fn is_packed(line: &str) -> bool {
@@ -87,7 +85,8 @@ fn truth(cell: &str) -> Option<bool> {
         b"0" => Some(false),
         b"1" => Some(true),
         // `01` is a name, as of the cell in row 0 and column 1.
-        [b'0' | b'1', b'.' | b',', ..] => match cell.replace(',', ".").parse::<f64>() {
+        [b'0' | b'1', b'.' | b',' | b'e' | b'E', ..] => match cell.replace(',', ".").parse::<f64>()
+        {
             Ok(0.0) => Some(false),
             Ok(1.0) => Some(true),
             _ => None,
@@ -99,12 +98,13 @@ fn truth(cell: &str) -> Option<bool> {
     }
 }
 
+fn unquoted(cell: &str) -> &str {
+    let cell = trim(cell);
+    cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).map_or(cell, trim)
+}
+
 /// Replaces `cells` with those of a line, without their quotes and padding.
 fn split<'a>(line: &'a str, separator: Separator, cells: &mut Vec<&'a str>) {
-    let unquoted = |cell: &'a str| {
-        let cell = trim(cell);
-        cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).map_or(cell, trim)
-    };
     cells.clear();
     match separator {
         Separator::Mark(mark) => {
@@ -280,7 +280,11 @@ impl<'a> Sheet<'a> {
                 cells[at]
             })
             .collect();
-        let are_words = column.truths == 0 && !labels.iter().any(|label| is_digits(label));
+        // Words that repeat may be 0 and 1 in a spelling that we do not know.
+        let is_word = |label: &&str| label.contains(char::is_alphabetic);
+        let are_words = column.truths == 0
+            && labels.iter().all(is_word)
+            && labels.iter().collect::<FxHashSet<_>>().len() == labels.len();
         let are_numbers = self.header.is_some() && counts_up(&labels);
         match column.first_other {
             Some(_) => are_words || are_numbers,
