@@ -146,8 +146,9 @@ pub struct SeriesArgs {
     #[arg(long, value_name = "NAME=@FILE", value_parser = file_setting)]
     pub each: Option<Setting>,
 
-    /// Where each puzzle of --each ends [default: wherever the model accepts]
-    #[arg(long, requires = "each")]
+    /// Where each puzzle of --each ends: at each of the file's lines, paragraphs, pairs (of
+    /// paragraphs) or titles [default: wherever the model accepts]
+    #[arg(long, requires = "each", hide_possible_values = true)]
     pub split: Option<Split>,
 
     /// Run once for each value of a range or a list, such as n=3..10. `solve` stops at the first

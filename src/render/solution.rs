@@ -120,19 +120,20 @@ impl Solution {
         }
         let (first, second) = (self.choices(), second.choices());
         for (which, own, other) in [("first", &first, &second), ("second", &second, &first)] {
-            lines.extend(own.difference(other).map(|(_, it)| format!("{it}: only in the {which}")));
+            lines.extend(own.difference(other).map(|it| format!("{it}: only in the {which}")));
         }
         lines.iter().map(|line| one_line(line)).collect()
     }
 
-    /// The placements and options, with their numbers, since two options may read alike.
-    fn choices(&self) -> IndexSet<(usize, String)> {
+    /// The placements and options, the latter numbered from 1, since two may read alike.
+    fn choices(&self) -> IndexSet<String> {
         let placements = self.compiled().into_iter().flat_map(|compiled| {
             let chosen = self.assignment.placements.iter();
-            chosen.map(|&id| (id.index(), placement(&compiled.program.model, id)))
+            chosen.map(|&id| placement(&compiled.program.model, id))
         });
-        let options = self.options().into_iter().map(|items| format!("option {}", items.join(" ")));
-        placements.chain(self.option_numbers().into_iter().zip(options)).collect()
+        let options = self.option_numbers().into_iter().zip(self.options());
+        let options = options.map(|(index, it)| format!("option {} ({})", index + 1, it.join(" ")));
+        placements.chain(options).collect()
     }
 }
 
