@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Compiler, Error, Result, Search};
 use crate::dlx::{self, Format};
-use crate::pipeline::pending::lower;
+use crate::lower;
 use crate::pipeline::{Instance, Recipe};
 use crate::source::Sources;
 

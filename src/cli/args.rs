@@ -11,7 +11,7 @@ use super::puzzles::Split;
 use crate::dlx::Format;
 use crate::engine::{self, Engine, Vector};
 use crate::limits::Limits;
-use crate::pipeline::pending::lower::Encoding;
+use crate::lower::Encoding;
 
 /// Which problem.
 #[derive(Args, Clone, Debug)]

@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::dlx::{self, Format, Listing};
 use crate::eval::{self, Files, Inputs, Program};
 use crate::limits::Limits;
-use crate::pipeline::pending::lower::{self, Encoding, Lowered};
+use crate::lower::{self, Encoding, Lowered};
 use crate::problem::{Names, Problem};
 use crate::source::{SourceId, Sources};
 use crate::syntax;

@@ -10,9 +10,9 @@ use crate::diagnostic::{Result, one_line};
 use crate::engine::Cover;
 use crate::eval::Shown;
 use crate::model::{Assignment, Model, PlacementId, RawOptionId, Value};
-use crate::pipeline::pending::solution;
 use crate::pipeline::{Compiled, Instance};
 use crate::problem::{Colour, Entry, Opt};
+use crate::solution;
 
 #[derive(Clone)]
 pub struct Solution {
