@@ -4,13 +4,13 @@
 pub const NESTING: usize = 256;
 
 /// Members in one list that is written out. A range may be longer.
-pub const LIST_LENGTH: usize = 1 << 24;
+pub const LIST_LENGTH: usize = 10_000_000;
 
 /// Parts in one value, at every depth, with a shared part counted each time.
-pub const VALUE_SIZE: usize = 1 << 28;
+pub const VALUE_SIZE: usize = 100_000_000;
 
 /// Bytes in one text that a model builds.
-pub const TEXT_LENGTH: usize = 1 << 28;
+pub const TEXT_LENGTH: usize = 250_000_000;
 
 /// The limits that a flag can raise.
 #[derive(Clone, Copy, Debug)]

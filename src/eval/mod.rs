@@ -1,113 +1,83 @@
 //! Syntax to model: runs loops and functions, and leaves unknowns symbolic.
+//!
+//! An `Evaluator` gives expressions their values, and a [`build`]er around it runs statements. A
+//! value is a constant, a term of unknowns from the `store`, or a structure of these.
 
+mod aggregates;
+mod build;
+mod builtins;
+mod calls;
+mod cases;
+mod chain;
+mod comparing;
+mod evaluator;
+mod expression;
+mod flow;
+mod indexing;
 mod inputs;
+mod kinds;
 pub mod library;
+mod listing;
+mod loader;
+mod names;
+mod operations;
+mod possible;
+mod program;
+mod report;
+mod scope;
+mod show;
+mod store;
+mod val;
 
-use std::sync::Arc;
-
+use build::Builder;
 pub use inputs::{File, Files, Inputs, NoFiles};
-use num_bigint::BigUint;
+use loader::Loader;
+pub use program::{Expectation, Expected, PlacedTile, Program, Shown, Tiling};
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::geometry::{Cell, Lattice};
-use crate::model::{Assignment, Model, Value};
-use crate::source::{SourceId, Sources, Span};
+use crate::model::Value;
+use crate::source::{SourceId, Sources};
 
 /// Runs a model's source.
 pub fn evaluate(
-    _sources: &mut Sources,
-    _root: SourceId,
-    _inputs: &Inputs,
-    _files: &dyn Files,
-    _warnings: &mut Vec<Diagnostic>,
+    sources: &mut Sources,
+    root: SourceId,
+    inputs: &Inputs,
+    files: &dyn Files,
+    warnings: &mut Vec<Diagnostic>,
 ) -> Result<Program> {
-    Err(Diagnostic::error("models cannot be evaluated yet"))
+    let mut pass = |foreseen| {
+        let mut builder =
+            Builder::new(Loader::new(sources, files, inputs.limits.file_size), inputs, foreseen);
+        let outcome = builder.run(root);
+        let (program, found, unfinished) = builder.finish();
+        (outcome.map(|()| program), found, unfinished)
+    };
+    let (first, found, unfinished) = pass(None);
+    // A `place` or an `option` came after something that needed to know them all.
+    let (program, found, _) = match &first {
+        Ok(draft) if unfinished => pass(Some(&draft.model)),
+        _ => {
+            warnings.extend(found);
+            return first;
+        }
+    };
+    warnings.extend(found);
+    program
 }
 
 /// Runs a model's source, and then gives the value of a constant expression in its scope.
 pub fn constant(
-    _sources: &mut Sources,
-    _root: SourceId,
-    _inputs: &Inputs,
-    _files: &dyn Files,
-    _warnings: &mut Vec<Diagnostic>,
-    _expression: &str,
+    sources: &mut Sources,
+    root: SourceId,
+    inputs: &Inputs,
+    files: &dyn Files,
+    warnings: &mut Vec<Diagnostic>,
+    expression: &str,
 ) -> Result<Value> {
-    Err(Diagnostic::error("models cannot be evaluated yet"))
-}
-
-/// A model, with what its source says about testing it and showing its solutions.
-pub struct Program {
-    pub model: Arc<Model>,
-    /// Those of the root source.
-    pub params: Vec<Parameter>,
-    /// Those of the root source.
-    pub expects: Vec<Expectation>,
-}
-
-impl Program {
-    /// Whether there is a `show`. Without one, a solution prints as its values and raw options.
-    pub fn has_show(&self) -> bool {
-        false
-    }
-
-    /// What each `show` gives for a solution.
-    pub fn show(&self, _solution: &Assignment) -> Result<Vec<Shown>> {
-        Ok(Vec::new())
-    }
-
-    /// Every variable, map of variables and board, in the order declared, under distinct names.
-    pub fn values(&self, _solution: &Assignment) -> Vec<(Arc<str>, Shown)> {
-        Vec::new()
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Parameter {
-    pub name: Arc<str>,
-    /// The value in force, which need not be the default.
-    pub value: Value,
-}
-
-/// One run of an `expect`.
-#[derive(Clone, Debug)]
-pub struct Expectation {
-    pub outcome: Expected,
-    pub up_to_symmetry: bool,
-    pub span: Span,
-}
-
-impl Expectation {
-    /// Whether it has a `where` or a `with`, and so needs an evaluation of its own.
-    pub fn changes_model(&self) -> bool {
-        true
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Expected {
-    Solutions(BigUint),
-    Some,
-    Cost(i64),
-}
-
-/// Something to print.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Shown {
-    Value(Value),
-    Board(Tiling),
-}
-
-/// A board with its tiles on it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Tiling {
-    pub lattice: Lattice,
-    pub cells: Vec<Cell>,
-    pub tiles: Vec<PlacedTile>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PlacedTile {
-    pub name: Arc<str>,
-    pub cells: Vec<Cell>,
+    let mut builder =
+        Builder::new(Loader::new(sources, files, inputs.limits.file_size), inputs, None);
+    let value = builder.run(root).and_then(|()| builder.query(expression));
+    warnings.extend(builder.finish().1);
+    value
 }

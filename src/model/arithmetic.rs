@@ -47,19 +47,15 @@ pub fn unary(function: &Function, a: &Value) -> Outcome {
 }
 
 pub fn binary(function: &Function, a: &Value, b: &Value) -> Outcome {
-    let wrong = || {
-        Fault::kind(format!("cannot apply `{}` to {} and {}", function.name(), a.kind(), b.kind()))
-    };
+    let wrong =
+        || Fault::cannot_apply(function.name(), format_args!("{} and {}", a.kind(), b.kind()));
     match (function, a, b) {
         (_, Value::Int(a), Value::Int(b)) => {
             of_integers(function, *a, *b).unwrap_or_else(|| Err(wrong()))
         }
         (Function::Add | Function::Sub, Value::Tuple(a), Value::Tuple(b)) => {
             if a.len() != b.len() {
-                let (name, m, n) = (function.name(), a.len(), b.len());
-                return Err(Fault::kind(format!(
-                    "cannot apply `{name}` to tuples of {m} and {n} members"
-                )));
+                return Err(Fault::unequal_tuples(function.name(), a.len(), b.len()));
             }
             tuple(a.iter().zip(b.iter()).map(|(a, b)| binary(function, a, b)))
         }
@@ -78,9 +74,7 @@ fn tuple(members: impl Iterator<Item = Outcome>) -> Outcome {
 /// The order of `<`, `sort`, `min` and `max`. Where it exists, it agrees with `Ord`.
 pub fn order(a: &Value, b: &Value) -> Result<Ordering, Fault> {
     match (a, b) {
-        _ if a.kind() != b.kind() => {
-            Err(Fault::kind(format!("cannot compare {} with {}", a.kind(), b.kind())))
-        }
+        _ if a.kind() != b.kind() => Err(Fault::incomparable(a.kind(), b.kind())),
         (Value::Member(x, _), Value::Member(y, _)) if x != y => Err(Fault::kind(format!(
             "cannot compare a member of `{}` with a member of `{}`",
             x.name, y.name

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Extent, Value};
+use super::{Extent, Kind, Value};
 use crate::limits::{LIST_LENGTH, NESTING, TEXT_LENGTH, VALUE_SIZE};
 
 /// Why a function has no value.
@@ -24,6 +24,9 @@ pub enum Cause {
 }
 
 impl Fault {
+    /// What has members, for messages.
+    pub const CONTAINER: &str = "a list, a tuple, a map or a text";
+
     pub fn kind(message: impl Into<String>) -> Fault {
         Fault::Undefined(Cause::Kind(message.into()))
     }
@@ -35,6 +38,27 @@ impl Fault {
     /// `who` needs something else than it was given.
     pub fn needs(who: &str, wanted: &str, given: impl fmt::Display) -> Fault {
         Fault::kind(format!("`{who}` needs {wanted}, not {given}"))
+    }
+
+    pub fn cannot_apply(operator: &str, operands: impl fmt::Display) -> Fault {
+        Fault::kind(format!("cannot apply `{operator}` to {operands}"))
+    }
+
+    pub fn unequal_tuples(operator: &str, left: usize, right: usize) -> Fault {
+        Fault::cannot_apply(operator, format_args!("tuples of {left} and {right} members"))
+    }
+
+    pub fn incomparable(left: impl fmt::Display, right: impl fmt::Display) -> Fault {
+        Fault::kind(format!("cannot compare {left} with {right}"))
+    }
+
+    pub fn not_in_text(sought: impl fmt::Display) -> Fault {
+        Fault::kind(format!("cannot look for {sought} in a text"))
+    }
+
+    pub fn no_field(kind: Kind, name: &str) -> Fault {
+        let holder = if kind == Kind::Record { "this record".into() } else { kind.to_string() };
+        Fault::kind(format!("{holder} has no field `{name}`"))
     }
 
     pub fn integer_overflow(what: impl fmt::Display) -> Fault {

@@ -75,6 +75,8 @@ pub enum Function {
     Concat,
     /// Any number of values, written one after another: interpolation, and `text`.
     Text,
+    /// The list of what a `for` runs through.
+    Members,
     // The rest are the built-in functions of the same names.
     Len,
     Keys,
@@ -155,6 +157,7 @@ impl Function {
             Function::Range { inclusive: true } => "..",
             Function::Range { inclusive: false } => "..<",
             Function::Concat => "++",
+            Function::Members => "for",
             _ => Self::NAMED.iter().find(|named| named.1 == *self).map_or("()", |named| named.0),
         }
     }
@@ -214,7 +217,8 @@ impl Function {
             (F::Zip, _) => lists::zip(arguments)?,
             (F::Flatten, [lists]) => lists::flatten(lists)?,
             (
-                F::Len
+                F::Members
+                | F::Len
                 | F::Keys
                 | F::Values
                 | F::Entries

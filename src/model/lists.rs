@@ -1,5 +1,6 @@
 //! The functions of lists, tuples, maps and records, and of texts as lists of characters.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -22,7 +23,7 @@ fn length(function: &Function, value: &Value) -> Result<u64, Fault> {
 }
 
 fn no_members(function: &Function, value: &Value) -> Fault {
-    Fault::needs(function.name(), "a list, a tuple, a map or a text", value.kind())
+    Fault::needs(function.name(), Fault::CONTAINER, value.kind())
 }
 
 /// A map's values, or the members of anything else.
@@ -36,6 +37,7 @@ pub fn values(function: &Function, value: &Value) -> Result<Vec<Value>, Fault> {
 pub fn unary(function: &Function, a: &Value) -> Outcome {
     let members = || expand(function, a);
     Ok(match (function, a) {
+        (Function::Members, _) => Value::list(members()?),
         (Function::Len, _) => Value::Int(length(function, a)? as i64),
         (Function::Keys | Function::Indices, Value::Map(map)) => Value::list(map.keys().cloned()),
         (Function::Keys | Function::Indices, _) => {
@@ -85,9 +87,7 @@ pub fn contains(container: &Value, member: &Value) -> Result<bool, Fault> {
         (Value::Map(map), _) => Ok(map.contains_key(member)),
         (Value::Text(text), Value::Text(part)) => Ok(text.contains(&**part)),
         (Value::Text(_), Value::None) => Ok(false),
-        (Value::Text(_), _) => {
-            Err(Fault::kind(format!("cannot look for {} in a text", member.kind())))
-        }
+        (Value::Text(_), _) => Err(Fault::not_in_text(member.kind())),
         _ => Err(no_members(&Function::In, container)),
     }
 }
@@ -125,16 +125,20 @@ pub fn index(container: &Value, index: &Value) -> Outcome {
             },
         });
     };
-    if count == 0 {
-        return Ok(slice(container, 0, 0));
-    }
-    let last = start.wrapping_add_unsigned(count - 1);
+    let places = positions(kind, len, start, count)?;
+    Ok(slice(container, places.start, count))
+}
+
+/// Where a slice lands in something of this kind and length.
+pub fn positions(kind: Kind, len: u64, start: i64, count: u64) -> Result<Range<u64>, Fault> {
+    let Some(further) = count.checked_sub(1) else { return Ok(0..0) };
+    let last = start.wrapping_add_unsigned(further);
     if start < 0 || last as u64 >= len {
         return Err(Fault::value(format!(
             "the slice {start}..{last} is out of range for {kind} of length {len}"
         )));
     }
-    Ok(slice(container, start as u64, count))
+    Ok(start as u64..last as u64 + 1)
 }
 
 fn slice(container: &Value, from: u64, count: u64) -> Value {
@@ -158,12 +162,15 @@ pub fn field(record: &Value, name: &str) -> Outcome {
         Value::Record(record) => record.get(name),
         // Rows of `csv` and objects of `json` read better with a dot.
         Value::Map(map) => map.get(&Value::text(name)),
+        // `Colour.red`
+        Value::List(members) if let Some(Value::Member(kind, _)) = members.first() => {
+            members.iter().find(|member| matches!(member, Value::Member(own, at) if own == kind && *kind.members[*at as usize] == *name))
+        }
         _ => None,
     };
     found.cloned().ok_or_else(|| match record.kind() {
-        Kind::Record => Fault::kind(format!("the record has no field `{name}`")),
         Kind::Map => missing_key(&Value::text(name)),
-        kind => Fault::kind(format!("{kind} has no field `{name}`")),
+        kind => Fault::no_field(kind, name),
     })
 }
 

@@ -17,7 +17,7 @@ use std::sync::Arc;
 pub use fault::{Cause, Fault};
 pub use function::{Comparison, Function};
 pub use interpreter::Interpreter;
-pub use lists::{insert, missing_key, position};
+pub use lists::{insert, missing_key, position, positions};
 pub use members::{Entries, Extent, Map, Members, Record};
 pub use term::{Edges, Keys, Op, Term, TermId, Terms};
 pub use value::{Enum, Kind, Value};

@@ -59,6 +59,12 @@ impl Sources {
         &self.0[id.0 as usize]
     }
 
+    /// The library module with this name, if it has been added.
+    pub fn library_module(&self, name: &str) -> Option<SourceId> {
+        let found = self.0.iter().position(|source| source.library && source.name == name);
+        found.map(|at| SourceId(at as u32))
+    }
+
     pub fn text(&self, span: Span) -> &str {
         &self.get(span.source).text[span.bytes()]
     }

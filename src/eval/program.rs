@@ -1,0 +1,149 @@
+//! What an evaluation gives.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use super::Inputs;
+use super::evaluator::{Evaluator, World};
+use super::scope::Scope;
+use super::show::{Deferred, Solution};
+use super::store::Store;
+use crate::diagnostic::Result;
+use crate::geometry::{Cell, Lattice};
+use crate::limits::Limits;
+use crate::model::{Assignment, BoardId, Model, Value};
+use crate::source::Span;
+use crate::syntax::ast::Expr;
+
+/// A model, with what its source says about testing it and showing its solutions.
+pub struct Program {
+    pub model: Arc<Model>,
+    /// Those of the root source.
+    pub params: Vec<Parameter>,
+    /// Those of the root source.
+    pub expects: Vec<Expectation>,
+    pub(super) outputs: Vec<(Arc<str>, Output)>,
+    pub(super) shows: Vec<Deferred<Expr>>,
+    pub(super) scopes: Vec<Scope>,
+    pub(super) limits: Limits,
+}
+
+/// What a declared name has for its value in a solution.
+pub(super) enum Output {
+    /// Those of one name are consecutive. A family has their keys.
+    Variables {
+        positions: std::ops::Range<usize>,
+        family: bool,
+    },
+    Board(BoardId),
+}
+
+impl Program {
+    /// Whether there is a `show`. Without one, a solution prints as its values and raw options.
+    pub fn has_show(&self) -> bool {
+        !self.shows.is_empty()
+    }
+
+    /// What each `show` gives for a solution.
+    pub fn show(&self, solution: &Assignment) -> Result<Vec<Shown>> {
+        let inputs = Inputs { limits: self.limits, ..Inputs::default() };
+        let world = World::Solved(Solution::new(&self.model, solution));
+        let mut eval = Evaluator::new(Store::new(None), world, &inputs, &self.scopes);
+        let mut shown = Vec::new();
+        let outcome = self.shows.iter().try_for_each(|show| {
+            eval.resume(show)?;
+            show.syntax.iter().try_for_each(|expr| eval.show(expr).map(|one| shown.push(one)))
+        });
+        outcome.map(|()| shown).map_err(|error| eval.explain(error, std::iter::empty()))
+    }
+
+    /// Every variable, map of variables and board, in the order declared, under distinct names.
+    pub fn values(&self, solution: &Assignment) -> Vec<(Arc<str>, Shown)> {
+        let entry = |at: usize| {
+            let variable = &self.model.variables[at];
+            (
+                variable.name.key.clone().unwrap_or(Value::None),
+                variable.domain[solution.values[at] as usize].clone(),
+            )
+        };
+        let value = |output: &Output| match output {
+            Output::Variables { positions, family: true } => {
+                Shown::Value(Value::map(positions.clone().map(entry)))
+            }
+            Output::Variables { positions, .. } => Shown::Value(entry(positions.start).1),
+            Output::Board(board) => Shown::Board(Tiling::new(&self.model, *board, solution)),
+        };
+        self.outputs.iter().map(|(name, output)| (name.clone(), value(output))).collect()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: Arc<str>,
+    /// The value in force, which need not be the default.
+    pub value: Value,
+}
+
+/// One run of an `expect`.
+#[derive(Clone, Debug)]
+pub struct Expectation {
+    pub outcome: Expected,
+    pub up_to_symmetry: bool,
+    pub span: Span,
+    /// Its `with`.
+    pub(super) params: Vec<(Parameter, Span)>,
+    /// Its `where`, with the constants in scope.
+    pub(super) condition: Option<Deferred<Expr>>,
+}
+
+impl Expectation {
+    /// Whether it has a `where` or a `with`, and so needs an evaluation of its own.
+    pub fn changes_model(&self) -> bool {
+        self.condition.is_some() || !self.params.is_empty()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Expected {
+    Solutions(BigUint),
+    Some,
+    Cost(i64),
+}
+
+/// Something to print.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Shown {
+    Value(Value),
+    Board(Tiling),
+}
+
+/// A board with its tiles on it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tiling {
+    pub lattice: Lattice,
+    pub cells: Vec<Cell>,
+    pub tiles: Vec<PlacedTile>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlacedTile {
+    pub name: Arc<str>,
+    pub cells: Vec<Cell>,
+}
+
+impl Tiling {
+    pub fn new(model: &Model, id: BoardId, solution: &Assignment) -> Self {
+        let board = &model.boards[id.index()];
+        let tiles =
+            solution.placements.iter().map(|made| &model.placements[made.index()]).filter_map(
+                |placement| {
+                    let piece = &model.pieces[placement.piece.index()];
+                    let cells = placement.cells.iter().map(|&at| board.cells[at as usize]);
+                    (piece.board == id)
+                        .then(|| PlacedTile { name: piece.name.clone(), cells: cells.collect() })
+                },
+            );
+        Self { lattice: board.lattice, cells: board.cells.clone(), tiles: tiles.collect() }
+    }
+}

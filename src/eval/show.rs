@@ -1,0 +1,147 @@
+//! `show`: the same evaluator, with each unknown standing for its value in one solution.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::evaluator::{Evaluator, World};
+use super::listing::Listing;
+use super::scope::{Local, ModuleId};
+use super::store::TRUE;
+use super::val::{Compound, Form, Guards, Parts, Val};
+use super::{Shown, Tiling};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::model::{Assignment, Fault, Interpreter, Model, TermId};
+use crate::source::Span;
+
+/// Syntax that is evaluated later, with the names that were in scope for it.
+#[derive(Clone, Debug)]
+pub struct Deferred<T> {
+    pub syntax: Arc<[T]>,
+    pub module: ModuleId,
+    pub locals: Vec<Local>,
+    pub statement: Span,
+}
+
+pub struct Solution<'a> {
+    pub model: &'a Model,
+    pub assignment: &'a Assignment,
+    interpreter: Interpreter<'a>,
+    /// By address, which the program keeps fixed.
+    compounds: FxHashMap<usize, Val>,
+}
+
+impl<'a> Solution<'a> {
+    pub fn new(model: &'a Model, assignment: &'a Assignment) -> Self {
+        Self {
+            model,
+            assignment,
+            interpreter: Interpreter::new(model, assignment),
+            compounds: FxHashMap::default(),
+        }
+    }
+
+    fn truths(&self, terms: &[TermId]) -> Result<Vec<bool>, Fault> {
+        terms.iter().map(|&term| self.interpreter.truth(term)).collect()
+    }
+}
+
+impl Evaluator<'_> {
+    /// Goes back to where some syntax was met.
+    pub fn resume<T>(&mut self, deferred: &Deferred<T>) -> Result<()> {
+        (self.module, self.statement, self.at) =
+            (deferred.module, deferred.statement, deferred.statement);
+        self.locals.clear();
+        self.restore(&deferred.locals)
+    }
+
+    /// Puts a solution's values, if there is one, into something that the model's evaluation left.
+    #[inline]
+    pub fn solved(&mut self, val: Val) -> Result<Val> {
+        match (&self.world, val) {
+            (World::Solved(solution), Val::Term(term)) => {
+                solution.interpreter.value(term).map(Val::Const).or_else(|fault| self.excuse(fault))
+            }
+            (World::Solved(_), Val::Compound(whole)) => self.solved_once(&whole),
+            (_, val) => Ok(val),
+        }
+    }
+
+    fn solution(&mut self) -> &mut FxHashMap<usize, Val> {
+        match &mut self.world {
+            World::Solved(solution) => &mut solution.compounds,
+            World::Building(_) => unreachable!("only a solution gives unknowns their values"),
+        }
+    }
+
+    fn solved_once(&mut self, whole: &Arc<Compound>) -> Result<Val> {
+        let address = Arc::as_ptr(whole).addr();
+        if let Some(known) = self.solution().get(&address) {
+            return Ok(known.clone());
+        }
+        let val = self.solved_parts(whole)?;
+        self.solution().insert(address, val.clone());
+        Ok(val)
+    }
+
+    fn solved_parts(&mut self, whole: &Compound) -> Result<Val> {
+        let kept = match (&whole.form, &self.world) {
+            (Form::Choice(choice), _) => {
+                return match self.solved(Val::Term(choice.index))? {
+                    Val::Const(key) if let Some(at) = choice.keys.0.get_index_of(&key) => {
+                        self.solved(whole.parts[at].clone())
+                    }
+                    Val::Const(key) => self.excuse(crate::model::missing_key(&key)),
+                    _ => Ok(Val::UNDEFINED),
+                };
+            }
+            (Form::Guarded(guards) | Form::Pairs(guards), World::Solved(solution)) => {
+                if !solution
+                    .interpreter
+                    .truth(guards.defined)
+                    .map_err(|fault| self.refuse(fault))?
+                {
+                    return Ok(Val::UNDEFINED);
+                }
+                solution.truths(&guards.present).map_err(|fault| self.refuse(fault))?
+            }
+            _ => vec![true; whole.parts.len()],
+        };
+        let width = if matches!(whole.form, Form::Pairs(_)) { 2 } else { 1 };
+        let present = whole
+            .parts
+            .chunks(width)
+            .zip(kept)
+            .filter(|(_, kept)| *kept)
+            .flat_map(|(parts, _)| parts);
+        let parts = present.map(|part| self.solved(part.clone())).collect::<Result<Parts>>()?;
+        match &whole.form {
+            Form::Guarded(_) => self.list(Listing::plain(parts)),
+            Form::Pairs(_) => self.map_of_pairs(
+                Guards { present: vec![TRUE; parts.len() / 2], defined: TRUE },
+                parts,
+            ),
+            form => self.compound(form.clone(), parts),
+        }
+    }
+
+    pub fn show(&mut self, expr: &crate::syntax::ast::Expr) -> Result<Shown> {
+        self.excused = None;
+        let val = self.expression(expr)?;
+        self.at = expr.span;
+        if let (Some(Form::Board(board, _)), World::Solved(solution)) = (val.form(), &self.world) {
+            return Ok(Shown::Board(Tiling::new(solution.model, *board, solution.assignment)));
+        }
+        let term = self.term(&val)?;
+        match (self.store.val(term), self.excused.take()) {
+            // The store would give the first equal value that it met, whose order may differ.
+            (Val::Const(value), _) => {
+                Ok(Shown::Value(if let Val::Const(own) = val { own } else { value }))
+            }
+            (_, Some((fault, at))) => Err(Diagnostic::error(fault.to_string())
+                .at(at)
+                .note("so `show` has no value for this solution")),
+            (_, None) => Err(self.error("this has no value for this solution")),
+        }
+    }
+}
