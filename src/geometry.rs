@@ -1,6 +1,6 @@
 //! Lattices and their motions.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -91,7 +91,7 @@ impl Lattice {
     }
 }
 
-fn mirror(cells: &[Cell]) -> Vec<Cell> {
+pub fn mirror(cells: &[Cell]) -> Vec<Cell> {
     cells.iter().map(|&[l, r, c]| [l, r, -c]).collect()
 }
 
@@ -153,30 +153,17 @@ impl<'a> Region<'a> {
     }
 }
 
-/// A motion that carries a board onto itself.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Automorphism {
-    /// For each cell, the position of its image.
-    pub images: Vec<u32>,
-    /// Whether a rotation does it. On a cube lattice a reflection may do it too.
-    pub proper: bool,
-}
-
 /// The distinct permutations of a board's cells that the lattice's rotations and reflections make,
-/// with a translation. The identity is first.
-pub fn automorphisms(lattice: Lattice, cells: &[Cell]) -> Vec<Automorphism> {
+/// with a translation: for each cell, the position of its image. The identity is first.
+pub fn automorphisms(lattice: Lattice, cells: &[Cell]) -> Vec<Vec<u32>> {
     let region = Region::new(lattice, cells);
-    let mut found = IndexMap::from([((0..cells.len() as u32).collect(), true)]);
-    for (side, proper) in [(cells.to_vec(), true), (mirror(cells), false)] {
-        for image in lattice.rotations(&side) {
-            if let (Some(&from), Some(&to)) = (image.iter().min(), cells.iter().min())
-                && let Some(images) = region.lay(&image, from, to)
-            {
-                found.entry(images).or_insert(proper);
-            }
+    let mut found = IndexSet::from([(0..cells.len() as u32).collect()]);
+    for image in [cells.to_vec(), mirror(cells)].iter().flat_map(|side| lattice.rotations(side)) {
+        if let (Some(&from), Some(&to)) = (image.iter().min(), cells.iter().min()) {
+            found.extend(region.lay(&image, from, to));
         }
     }
-    found.into_iter().map(|(images, proper)| Automorphism { images, proper }).collect()
+    found.into_iter().collect()
 }
 
 /// Whether every cell can be reached from every other through shared sides.

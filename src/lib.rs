@@ -33,6 +33,8 @@ mod render;
 
 mod pipeline;
 
+mod symmetry;
+
 mod solution;
 
 mod lower;

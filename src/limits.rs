@@ -12,6 +12,12 @@ pub const VALUE_SIZE: usize = 100_000_000;
 /// Bytes in one text that a model builds.
 pub const TEXT_LENGTH: usize = 250_000_000;
 
+/// Members of the group of a model's `symmetry` statements.
+pub const GROUP_ORDER: usize = 50_000_000;
+
+/// Numbers in the tables that hold such a group.
+pub const GROUP_TABLES: usize = 1 << 27;
+
 /// The limits that a flag can raise.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
