@@ -90,6 +90,8 @@ pub struct Parameter {
 pub struct Expectation {
     pub outcome: Expected,
     pub up_to_symmetry: bool,
+    /// Whether its doc comment starts with `Slow`.
+    pub slow: bool,
     pub span: Span,
     /// Its `with`.
     pub(super) params: Vec<(Parameter, Span)>,

@@ -80,7 +80,7 @@ impl Tester<'_> {
         let plain = loaded.compile(self.shell)?;
         for expectation in &plain.compiled("`xcc test`")?.program.expects {
             let label = label(&self.shell.sources, expectation.span);
-            if false && !self.args.slow {
+            if expectation.slow && !self.args.slow {
                 self.skipped += 1;
                 self.print("skip", &label)?;
                 continue;

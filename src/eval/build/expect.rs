@@ -19,7 +19,7 @@ fn loop_values(locals: &[Local]) -> impl Iterator<Item = &Val> {
 }
 
 impl Builder<'_> {
-    pub(super) fn expect(&mut self, expect: &ast::Expect) -> Result<()> {
+    pub(super) fn expect(&mut self, expect: &ast::Expect, doc: Option<&str>) -> Result<()> {
         let span = self.eval.statement;
         let mut condition = expect
             .condition
@@ -80,6 +80,7 @@ impl Builder<'_> {
         self.expects.push(Expectation {
             outcome,
             up_to_symmetry: expect.up_to_symmetry,
+            slow: doc.is_some_and(|doc| doc.trim_start().starts_with("Slow")),
             span,
             params,
             condition,

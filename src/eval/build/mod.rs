@@ -238,7 +238,9 @@ impl<'a> Builder<'a> {
                 self.defer(mappings[..].into()).map(|symmetry| self.symmetries.push(symmetry))
             }
             S::Show(exprs) => self.defer_exprs(exprs).map(|show| self.shows.push(show)),
-            S::Expect(expect) if self.eval.module == ModuleId::ROOT => self.expect(expect),
+            S::Expect(expect) if self.eval.module == ModuleId::ROOT => {
+                self.expect(expect, statement.doc.as_deref())
+            }
             S::Symmetry(_) | S::Expect(_) => Ok(()),
             S::Return(_) => unreachable!("the module's blocks have been checked"),
         }
