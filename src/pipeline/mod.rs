@@ -1,7 +1,6 @@
 //! Source in, solutions out. It joins the stages below it, and does no I/O.
 
 mod expect;
-pub mod pending;
 mod query;
 
 use std::sync::Arc;

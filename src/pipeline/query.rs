@@ -5,8 +5,8 @@ use num_bigint::BigUint;
 use super::Instance;
 use crate::diagnostic::Result;
 use crate::engine::{self, Budget, Filter, Goal, Observer, Outcome, Search, Settings, State, Task};
-use crate::pipeline::pending::symmetry::Classes;
 use crate::problem::{Opt, Problem};
+use crate::symmetry::Classes;
 
 pub struct Query<'a> {
     pub problem: &'a Problem,

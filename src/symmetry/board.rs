@@ -27,28 +27,29 @@ pub fn group(model: &Model, board: &Board) -> Group {
         .map(|piece| [handed(&piece.shape), handed(&geometry::mirror(&piece.shape))])
         .collect();
 
-    let motions = geometry::automorphisms(board.lattice, &board.cells).into_iter().map(|cell_map| {
-        let mut motion = vec![NOWHERE; model.placements.len()];
-        for (cells, sources) in &occupants {
-            let mut image: Vec<_> = cells.iter().map(|&cell| cell_map[cell as usize]).collect();
-            image.sort_unstable();
-            let mut targets = occupants.get(&image[..]).cloned().unwrap_or_default();
-            // Every piece that can keep its name does, before any takes a twin's.
-            for renaming in [false, true] {
-                for &(piece, point) in sources {
-                    let fits = |&(other, _): &(PieceId, u32)| match renaming {
-                        false => other == piece,
-                        true => hands[other.index()][0] == hands[piece.index()][1],
-                    };
-                    if motion[point as usize] == NOWHERE
-                        && let Some(at) = targets.iter().position(fits)
-                    {
-                        motion[point as usize] = targets.remove(at).1;
+    let motions =
+        geometry::automorphisms(board.lattice, &board.cells).into_iter().map(|cell_map| {
+            let mut motion = vec![NOWHERE; model.placements.len()];
+            for (cells, sources) in &occupants {
+                let mut image: Vec<_> = cells.iter().map(|&cell| cell_map[cell as usize]).collect();
+                image.sort_unstable();
+                let mut targets = occupants.get(&image[..]).cloned().unwrap_or_default();
+                // Every piece that can keep its name does, before any takes a twin's.
+                for renaming in [false, true] {
+                    for &(piece, point) in sources {
+                        let fits = |&(other, _): &(PieceId, u32)| match renaming {
+                            false => other == piece,
+                            true => hands[other.index()][0] == hands[piece.index()][1],
+                        };
+                        if motion[point as usize] == NOWHERE
+                            && let Some(at) = targets.iter().position(fits)
+                        {
+                            motion[point as usize] = targets.remove(at).1;
+                        }
                     }
                 }
             }
-        }
-        motion
-    });
+            motion
+        });
     Group::listed(motions.collect())
 }

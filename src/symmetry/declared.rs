@@ -92,7 +92,8 @@ fn move_raw_options(
         for label in labels.into_iter().take(if alone { 1 } else { usize::MAX }) {
             let row: Vec<_> = (found.iter())
                 .map(|labelled| {
-                    let real = labelled.and_then(|all| if alone { all.values().next() } else { all.get(label) });
+                    let real = labelled
+                        .and_then(|all| if alone { all.values().next() } else { all.get(label) });
                     real.copied().unwrap_or_else(|| {
                         motions.iter_mut().for_each(|motion| motion.push(0));
                         motions[0].len() as u32 - 1
@@ -120,7 +121,8 @@ fn orbit(start: &[usize], colour_moves: &[IndexMap<usize, usize>]) -> Option<Orb
     let (mut orbit, mut images) = (IndexSet::from([start.to_vec()]), Vec::new());
     while let Some(colouring) = orbit.get_index(images.len()).cloned() {
         let each = colour_moves.iter().map(|moves| {
-            let mut image: Vec<_> = colouring.iter().map(|at| *moves.get(at).unwrap_or(at)).collect();
+            let mut image: Vec<_> =
+                colouring.iter().map(|at| *moves.get(at).unwrap_or(at)).collect();
             image.sort_unstable();
             orbit.insert_full(image).0
         });

@@ -96,7 +96,8 @@ fn add(chain: &mut Vec<Tier>, depth: usize, motion: Motion) -> Option<()> {
         chain.push(Tier { base, generators: Vec::new(), reaching });
     }
     let tier = &mut chain[depth];
-    let mut pending: Vec<_> = (0..tier.reaching.len()).map(|at| (at, tier.generators.len())).collect();
+    let mut pending: Vec<_> =
+        (0..tier.reaching.len()).map(|at| (at, tier.generators.len())).collect();
     tier.generators.push(motion);
     while let Some((at, generator)) = pending.pop() {
         let tier = &mut chain[depth];
@@ -110,7 +111,9 @@ fn add(chain: &mut Vec<Tier>, depth: usize, motion: Motion) -> Option<()> {
         pending.extend((0..tier.generators.len()).map(|generator| (at, generator)));
         tier.reaching.insert(product[tier.base], product);
         let sizes = || chain.iter().map(|tier| tier.reaching.len());
-        if sizes().product::<usize>() > GROUP_ORDER || sizes().sum::<usize>() * points > GROUP_TABLES {
+        if sizes().product::<usize>() > GROUP_ORDER
+            || sizes().sum::<usize>() * points > GROUP_TABLES
+        {
             return None;
         }
     }

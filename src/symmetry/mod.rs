@@ -63,7 +63,10 @@ impl<'a> Classes<'a> {
     /// Where the search starts.
     pub fn task(&self) -> Task {
         let spared = self.spared.iter().flat_map(|(options, _)| options);
-        Task { decisions: spared.map(|&option| Decision::Exclude(option)).collect(), ..Task::root() }
+        Task {
+            decisions: spared.map(|&option| Decision::Exclude(option)).collect(),
+            ..Task::root()
+        }
     }
 
     /// Whether this cover, from the search of [`Self::task`], stands for its class.
@@ -95,7 +98,8 @@ impl<'a> Classes<'a> {
 }
 
 fn no_group(model: &Model) -> Diagnostic {
-    let error = |why: &str| Diagnostic::error(format!("there is no symmetry to count up to: {why}"));
+    let error =
+        |why: &str| Diagnostic::error(format!("there is no symmetry to count up to: {why}"));
     let declare = "name generators with `symmetry`, as in `symmetry q[r] = c => q[c] = n - 1 - r`";
     match &model.boards[..] {
         [] => error("the model has no board and no `symmetry` statement").hint(declare),

@@ -89,11 +89,13 @@ fn keeps_options(
 ) -> bool {
     let option = |point: u32| option_at.get(point as usize).copied().flatten();
     let cost = |point| option(point).map(|option| lowered.problem.cost(option));
-    let options_agree = (0..points.len() as u32).filter(|&point| option(point).is_some()).all(|point| {
-        motion[point as usize] != NOWHERE && cost(motion[point as usize]) == cost(point)
-    });
+    let options_agree =
+        (0..points.len() as u32).filter(|&point| option(point).is_some()).all(|point| {
+            motion[point as usize] != NOWHERE && cost(motion[point as usize]) == cost(point)
+        });
     let live = |variable| points.of_variable(variable).filter(|&point| option(point).is_some());
-    let default = |variable: VarId| Some(points.of_value(variable, lowered.defaults[variable.index()]?));
+    let default =
+        |variable: VarId| Some(points.of_value(variable, lowered.defaults[variable.index()]?));
     options_agree
         && (0..lowered.defaults.len() as u32).map(VarId).all(|variable| {
             let Some(image) = default(variable).map(|point| motion[point as usize]) else {
