@@ -20,6 +20,9 @@ const COUNTS: &[(&str, &str, &str)] = &[
     ("tests/models/eight-puzzle.xcc -D start=867254301 -D moves=31", "40", "30"),
 ];
 
+/// The modules that have a large puzzle with one solution in benches/puzzles.
+const PUZZLES: &[&str] = &["slitherlink", "masyu", "hitori", "kakuro", "kenken", "hidato"];
+
 pub fn alone(sudokus: Option<&Path>) -> Result {
     table::heading("Models", &["Command", "Seconds", "Aim", "Peak MB"]);
     let run = |job: Job| job.words("--threads 1").watched(PATIENCE).best();
@@ -32,6 +35,11 @@ pub fn alone(sudokus: Option<&Path>) -> Result {
     for (model, count, aim) in COUNTS {
         let command = format!("count {model}");
         report(&command, run(xcc(&command))?.counted(count)?, aim);
+    }
+    for name in PUZZLES {
+        // The exit status checks that there is exactly one solution.
+        let command = format!("solve std.{name} -D puzzle=@benches/puzzles/{name}.txt --unique");
+        report(&command, run(xcc(&command))?, "10");
     }
     if let Some(path) = sudokus {
         let is_puzzle = |line: &&str| !line.trim().is_empty() && !line.starts_with('#');
