@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::keeper::KeepArgs;
 use super::puzzles::Split;
 use crate::dlx::Format;
 use crate::engine::{self, Engine, Vector};
@@ -136,6 +137,9 @@ pub struct SearchArgs {
 
     #[command(flatten)]
     pub engine: EngineArgs,
+
+    #[command(flatten)]
+    pub keep: KeepArgs,
 }
 
 /// One model, run several times.
@@ -210,7 +214,7 @@ fn quantity(text: &str, scale: impl Fn(&str) -> Option<f64>) -> Option<f64> {
     Some(number.trim().parse::<f64>().ok().filter(|number| *number >= 0.0)? * scale)
 }
 
-fn duration(text: &str) -> Result<Duration, &'static str> {
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
     let scale = |unit: &str| match unit {
         "ms" => Some(0.001),
         "" | "s" => Some(1.0),

@@ -7,6 +7,8 @@
 mod args;
 mod commands;
 mod disk;
+mod journal;
+mod keeper;
 mod load;
 mod outcome;
 mod output;

@@ -8,10 +8,13 @@ use same_file::Handle;
 use tempfile::TempPath;
 
 use super::disk::Disk;
+use super::journal::Place;
 use super::outcome::{Failure, Result};
 use super::shell::say;
 use super::stop::Litter;
 use crate::diagnostic::Diagnostic;
+
+const STDOUT: &str = "standard output";
 
 pub struct Output {
     writer: BufWriter<Box<dyn Write>>,
@@ -32,7 +35,7 @@ struct Draft {
 impl Output {
     pub fn stdout() -> Self {
         let terminal = io::stdout().is_terminal();
-        Self { terminal, ..Self::stream("standard output", io::stdout()) }
+        Self { terminal, ..Self::stream(STDOUT, io::stdout()) }
     }
 
     /// Writes a whole answer to standard output.
@@ -88,6 +91,19 @@ impl Output {
 
     pub fn is_terminal(&self) -> bool {
         self.terminal
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The plain file that this leads to, unless messages go there too.
+    pub fn place(&self) -> Option<Place> {
+        if let Some(draft) = &self.draft {
+            return Some(Place::Named(draft.target.clone()));
+        }
+        let is_file = self.name == STDOUT && Path::new("/dev/stdout").is_file();
+        (is_file && Handle::stdout().ok() != Handle::stderr().ok()).then_some(Place::Stdout)
     }
 
     /// Gives up on a file that would be incomplete, and says so.

@@ -55,6 +55,20 @@ impl Printer {
         Ok(Self { output, picture, style, started: false, heading: None, params: Vec::new() })
     }
 
+    pub fn is_json(&self) -> bool {
+        self.style.is_none()
+    }
+
+    /// Goes on with a listing whose first solution an earlier run has printed.
+    pub fn resume(&mut self) -> Result<()> {
+        self.started = true;
+        self.picture.take().map_or(Ok(()), Output::abandon)
+    }
+
+    pub fn differs_from(&self, other: &Output) -> Result<()> {
+        self.picture.iter().chain([&self.output]).try_for_each(|own| own.differs_from(other))
+    }
+
     pub fn print(&mut self, solution: &Solution) -> Result<()> {
         if let Some(style) = self.style {
             let text = solution.text(style)?;

@@ -4,7 +4,10 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::args::SearchArgs;
+use super::keeper::Keeper;
 use super::outcome::{Failure, Result};
+use super::output::Output;
+use super::print::Printer;
 use super::progress::Meter;
 use super::shell::{Shell, quantity, say};
 use crate::engine::{Cover, Goal, Observer, Outcome, Progress, Settings, State};
@@ -26,6 +29,23 @@ pub trait Sink {
     fn is_terminal(&self) -> bool {
         false
     }
+
+    /// The printer of the covers, whose file a checkpoint may take over.
+    fn printer(&mut self) -> Option<&mut Printer> {
+        None
+    }
+
+    /// Refuses another output that would replace one of the command's own.
+    fn differs_from(&self, _other: &Output) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Where a count will go.
+impl Sink for Output {
+    fn differs_from(&self, other: &Output) -> Result<()> {
+        Output::differs_from(self, other)
+    }
 }
 
 impl Sink for () {}
@@ -43,7 +63,11 @@ pub fn run(
         say(format_args!("the symmetry group has {}", quantity(order, "member")));
     }
     let started = Instant::now();
-    let outcome = answer(shell, &args.engine.settings(), &query, sink)?;
+    let (from, mut keeper) = args.keep.begin(&query, args.up_to_symmetry, &shell.disk, sink)?;
+    let outcome = watch(shell, &args.engine.settings(), &query, from, keeper.as_mut(), sink)?;
+    if let Some(keeper) = keeper {
+        keeper.close(&outcome, instance, sink)?;
+    }
     if args.stats {
         say_sizes(query.problem);
         say_time("search", started.elapsed());
@@ -62,48 +86,63 @@ pub fn answer(
     query: &Query,
     sink: &mut dyn Sink,
 ) -> Result<Outcome> {
+    watch(shell, settings, query, query.start(), None, sink)
+}
+
+fn watch(
+    shell: &Shell,
+    settings: &Settings,
+    query: &Query,
+    from: State,
+    keeper: Option<&mut Keeper>,
+    sink: &mut dyn Sink,
+) -> Result<Outcome> {
     let meter = Meter::start(query.problem.objective);
-    let mut watcher = Watcher { sink, meter, failure: None };
-    let outcome = query.search(settings, shell.stop.budget(), query.start(), &mut watcher);
+    let mut watcher = Watcher { sink, keeper, meter, failure: None };
+    let outcome = query.search(settings, shell.stop.budget(), from, &mut watcher);
     watcher.failure.map_or(Ok(outcome), Err)
 }
 
-struct Watcher<'a> {
+struct Watcher<'a, 'k> {
     sink: &'a mut dyn Sink,
+    keeper: Option<&'a mut Keeper<'k>>,
     meter: Meter,
     failure: Option<Failure>,
 }
 
-impl Watcher<'_> {
-    fn attempt(&mut self, action: impl FnOnce(&mut dyn Sink) -> Result<()>) -> ControlFlow<()> {
+impl Watcher<'_, '_> {
+    fn attempt(&mut self, action: impl FnOnce(&mut Self) -> Result<()>) -> ControlFlow<()> {
         if self.failure.is_none() {
-            self.failure = action(self.sink).err();
+            self.failure = action(self).err();
         }
         if self.failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 
-impl Observer for Watcher<'_> {
+impl Observer for Watcher<'_, '_> {
     fn cover(&mut self, cover: &Cover) -> ControlFlow<()> {
         if self.sink.is_terminal() {
             self.meter.hide();
         }
-        self.attempt(|sink| sink.cover(cover))
+        if let Some(keeper) = &mut self.keeper {
+            keeper.hear(cover);
+        }
+        self.attempt(|this| this.sink.cover(cover))
     }
 
     fn progress(&mut self, progress: &Progress) {
-        if self.attempt(|sink| sink.flush()).is_continue() {
+        if self.attempt(|this| this.sink.flush()).is_continue() {
             self.meter.show(progress);
         }
     }
 
     /// After a failure to flush, a snapshot is the next chance to stop.
     fn wants_snapshot(&mut self) -> bool {
-        self.failure.is_some()
+        self.failure.is_some() || self.keeper.as_ref().is_some_and(|keeper| keeper.is_due())
     }
 
-    fn snapshot(&mut self, _: &State) -> ControlFlow<()> {
-        self.attempt(|_| Ok(()))
+    fn snapshot(&mut self, state: &State) -> ControlFlow<()> {
+        self.attempt(|this| this.keeper.as_mut().map_or(Ok(()), |it| it.save(state, this.sink)))
     }
 }
 

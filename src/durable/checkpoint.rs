@@ -55,45 +55,38 @@ pub struct Identity {
     problem: String,
     pub goal: Question,
     up_to_symmetry: bool,
-    /// Whether solutions are printed as JSON.
-    pub json: bool,
     pub part: Part,
 }
 
 impl Identity {
-    pub fn new(
-        problem: &Problem,
-        goal: Goal,
-        up_to_symmetry: bool,
-        json: bool,
-        part: Part,
-    ) -> Self {
-        let json = json && goal != Goal::Count;
-        let problem = fingerprint::of_problem(problem);
-        Self { problem, goal: goal.into(), up_to_symmetry, json, part }
+    pub fn new(problem: &Problem, goal: Goal, up_to_symmetry: bool, part: Part) -> Self {
+        Self { problem: fingerprint::of_problem(problem), goal: goal.into(), up_to_symmetry, part }
     }
 
     /// How this search differs from another, whichever parts they are.
     pub(super) fn difference(&self, other: &Identity) -> Option<String> {
-        let flag = |set, name| format!("was made {} {name}", if set { "with" } else { "without" });
         if self.problem != other.problem {
             Some("is for another problem".into())
         } else if self.goal != other.goal {
             Some(format!("is for {}, not {}", self.goal, other.goal))
         } else if self.up_to_symmetry != other.up_to_symmetry {
-            Some(flag(self.up_to_symmetry, "--up-to-symmetry"))
-        } else if self.json != other.json {
-            Some(flag(self.json, "--json"))
+            Some(made(self.up_to_symmetry, "--up-to-symmetry"))
         } else {
             None
         }
     }
 }
 
+/// Says whether a flag was given.
+fn made(with: bool, flag: &str) -> String {
+    format!("was made {} {flag}", if with { "with" } else { "without" })
+}
+
 /// The start of a file of solutions: exactly those that the state has counted.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Listing {
     pub length: u64,
+    json: bool,
     /// A fingerprint of the last bytes, which tells this file from another.
     tail: String,
 }
@@ -102,17 +95,23 @@ impl Listing {
     /// How many of the last bytes `new` takes, when there are so many.
     pub const TAIL: u64 = 4096;
 
-    pub fn new(length: u64, tail: &[u8]) -> Self {
-        Self { length, tail: fingerprint::of_bytes(tail) }
+    pub fn new(length: u64, tail: &[u8], json: bool) -> Self {
+        Self { length, json, tail: fingerprint::of_bytes(tail) }
+    }
+
+    /// Refuses to go on in another form.
+    pub fn check_form(&self, json: bool) -> Result<(), Refusal> {
+        if self.json == json { Ok(()) } else { Err(Refusal(made(self.json, "--json"))) }
     }
 }
 
-/// A solution as it was printed, so that merging needs no model.
+/// A solution as it is printed, so that merging needs no model.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Printed {
     #[serde(with = "decimal")]
     pub cost: i128,
     pub text: String,
+    pub json: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -121,9 +120,11 @@ pub struct Checkpoint {
     /// A fingerprint of all the pieces that were dealt to the parts.
     pub division: String,
     pub finished: bool,
+    /// For [`Question::First`] too, `best` holds the covers found.
     #[serde(with = "state")]
     pub state: State,
     pub listing: Option<Listing>,
+    /// The covers of `best`, once the search is finished.
     pub solutions: Vec<Printed>,
 }
 
@@ -168,13 +169,12 @@ impl Checkpoint {
         }
         let State { best, open, .. } = &checkpoint.state;
         let decided = open.iter().flat_map(|task| &task.decisions);
-        let mut options = decided
+        let options = decided
             .map(|(Decision::Include(option) | Decision::Exclude(option))| option)
             .chain(best.iter().flat_map(|cover| &cover.options));
-        if options.any(|option| option.index() >= problem.option_count()) {
+        if options.max().is_some_and(|option| option.index() >= problem.option_count()) {
             return Err(damaged());
         }
-        drop(options);
         Ok(checkpoint)
     }
 }

@@ -12,11 +12,8 @@ const MOST_NAMED: usize = 20;
 #[derive(Debug, PartialEq, Eq)]
 pub enum Total {
     Count(BigUint),
-    /// The best solutions, or the first, as their parts printed them.
-    Solutions {
-        printed: Vec<Printed>,
-        json: bool,
-    },
+    /// The best solutions, or the first, in the order of the parts.
+    Solutions(Vec<Printed>),
 }
 
 /// Merges named checkpoints, or says all that is wrong with them.
@@ -57,7 +54,7 @@ pub fn merge(files: &[(String, Checkpoint)]) -> Result<Total, Vec<String>> {
     let mut printed: Vec<_> = parts.flat_map(|file| file.solutions.iter().cloned()).collect();
     printed.sort_by_key(|solution| solution.cost);
     printed.truncate(most);
-    Ok(Total::Solutions { printed, json: model.search.json })
+    Ok(Total::Solutions(printed))
 }
 
 /// The first file of the commonest division, so that the odd one out gets the blame.

@@ -7,6 +7,7 @@ mod fingerprint;
 mod merge;
 mod parts;
 
-pub use checkpoint::{Checkpoint, Identity, Listing, Printed, Question, Refusal};
+use checkpoint::Question;
+pub use checkpoint::{Checkpoint, Identity, Listing, Printed, Refusal};
 pub use merge::{Total, merge};
-pub use parts::{Part, divide};
+pub use parts::{Part, divide, whole};

@@ -11,7 +11,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint;
-use crate::engine::{Decision, Residual, Task};
+use crate::engine::{Decision, Goal, Residual, Task, by_symmetry};
 use crate::problem::{Opt, Problem};
 
 const PIECES_PER_PART: usize = 32;
@@ -19,6 +19,7 @@ const PIECES_PER_PART: usize = 32;
 const MOST_PARTS: u32 = 100_000;
 /// After so many steps, a few seconds, the pieces are left as they are if each part has one.
 const MOST_WORK: u64 = 1 << 30;
+const SYMMETRY_EFFORT: u64 = 1 << 23;
 
 /// Part `index` of `count`, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,6 +69,13 @@ impl fmt::Display for Part {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}/{}", self.index, self.count)
     }
+}
+
+/// What to divide when every cover counts. The engine looks for symmetry only in a whole problem,
+/// so it is done here, with an effort that is the same for every part.
+pub fn whole(problem: &Problem, goal: Goal) -> Vec<Task> {
+    let effort = SYMMETRY_EFFORT + 100 * problem.entry_count() as u64;
+    by_symmetry(problem, goal, effort).unwrap_or_else(|| vec![Task::root()])
 }
 
 /// One part's share of some tasks, and a fingerprint of the whole division.
@@ -133,7 +141,7 @@ fn branches(residual: &Residual) -> Vec<Vec<Decision>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{Goal, by_symmetry, planted};
+    use crate::engine::planted;
 
     fn all_parts(problem: &Problem, whole: &[Task], count: u32) -> Vec<Task> {
         let share = |index| divide(problem, whole.to_vec(), Part { index, count }).0;
@@ -154,8 +162,7 @@ mod tests {
     #[test]
     fn parts_keep_the_weights() {
         planted::for_each(600, |problem, covers, random| {
-            let Some(whole) = by_symmetry(problem, Goal::Count, 1 << 20) else { return };
-            let pieces = all_parts(problem, &whole, random.u32(2..5));
+            let pieces = all_parts(problem, &whole(problem, Goal::Count), random.u32(2..5));
             assert_eq!(planted::weighted_count(&pieces, covers), covers.len().into());
         });
     }

@@ -1,5 +1,6 @@
 //! The tests that use xcc as its users do. One binary, because linking is the slow part.
 
 mod fmt;
+mod long_searches;
 mod manual;
 mod support;

@@ -43,7 +43,7 @@ pub fn run(args: &Args, shell: &mut Shell) -> Result<Status> {
     let mut output = Output::open(args.output.as_deref(), &shell.disk)?;
     for case in series.sweeps().flatten() {
         let instance = case.compile(shell)?;
-        let outcome = search::run(shell, &args.search, &instance, Goal::Count, &mut ())?;
+        let outcome = search::run(shell, &args.search, &instance, Goal::Count, &mut output)?;
         let count = outcome.state.count;
         if outcome.ending == Ending::Stopped {
             let (reason, found) = (shell.stop.reason(), quantity(count, "solution"));

@@ -9,6 +9,7 @@ mod eval;
 mod fmt;
 mod list;
 mod lsp;
+mod merge;
 mod solve;
 mod test;
 
@@ -24,6 +25,7 @@ pub enum Command {
     Test(test::Args),
     Eval(eval::Args),
     Estimate(estimate::Args),
+    Merge(merge::Args),
     List(list::Args),
     Fmt(fmt::Args),
     Lsp(lsp::Args),
@@ -40,6 +42,7 @@ impl Command {
             Self::Test(args) => test::run(args, shell),
             Self::Eval(args) => eval::run(args, shell),
             Self::Estimate(args) => estimate::run(args, shell),
+            Self::Merge(args) => merge::run(args, shell),
             Self::List(args) => list::run(args, shell),
             Self::Fmt(args) => fmt::run(args, shell),
             Self::Lsp(args) => lsp::run(args),

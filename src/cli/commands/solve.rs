@@ -2,6 +2,7 @@
 
 use crate::cli::args::{ModelArgs, SearchArgs, SeriesArgs};
 use crate::cli::outcome::{Result, Status};
+use crate::cli::output::Output;
 use crate::cli::print::{PrintArgs, Printer};
 use crate::cli::search::{self, Sink};
 use crate::cli::series::{Case, Series};
@@ -32,7 +33,7 @@ pub struct Args {
     n: Option<u64>,
 
     /// Check that there is exactly one solution, or show where two differ
-    #[arg(long, group = "amount")]
+    #[arg(long, group = "amount", conflicts_with = "part")]
     unique: bool,
 
     #[command(flatten)]
@@ -115,6 +116,9 @@ fn solve(args: &Args, shell: &mut Shell, case: &Case, printer: &mut Printer) -> 
         let found = quantity(count, "solution");
         tell(&format!("{reason} after {found}: the search is partial, so there may be more"));
         Found::Unfinished
+    } else if let (0, Some(part)) = (count.bits(), args.search.keep.part) {
+        tell(&format!("no solution in part {part}"));
+        Found::Nothing
     } else if count.bits() == 0 {
         tell("no solution");
         Found::Nothing
@@ -162,5 +166,13 @@ impl Sink for Listing<'_> {
 
     fn is_terminal(&self) -> bool {
         self.printer.output.is_terminal()
+    }
+
+    fn printer(&mut self) -> Option<&mut Printer> {
+        Some(self.printer)
+    }
+
+    fn differs_from(&self, other: &Output) -> Result<()> {
+        self.printer.differs_from(other)
     }
 }
