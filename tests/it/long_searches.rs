@@ -219,13 +219,13 @@ fn merging_names_each_bad_part() {
     folder.write("nine.dlx", queens(9).read("q.dlx")).write("long.dlx", queens(18).read("q.dlx"));
     run(&folder, "count nine.dlx --part 3/3 --checkpoint foreign").exits(0);
     run(&folder, "count q.dlx --part 3/4 --checkpoint quarter").exits(0);
-    run(&folder, "count long.dlx --part 1/1 --checkpoint cut --timeout 0.5").exits(3);
+    kill_repeatedly(&folder, "count long.dlx", 1);
     for (files, reason) in [
         ("1.part 3.part", "part 2/3 is missing"),
         ("*.part copy", "part 2/3 is repeated, in `2.part` and `copy`"),
         ("foreign 1.part 2.part", "`foreign` does not go with `1.part`: it is for another problem"),
         ("1.part 2.part quarter", "it is one of 4 parts, not of 3"),
-        ("cut", "part 1/1 in `cut` is unfinished"),
+        ("saved", "part 1/1 in `saved` is unfinished"),
         ("*.part junk", "`junk` is not a checkpoint"),
         ("*.part absent", "cannot read `absent`"),
     ] {
