@@ -6,6 +6,7 @@ use std::io::{self, IsTerminal, Write};
 
 use super::disk::Disk;
 use super::stop::Stop;
+pub use crate::diagnostic::quantity;
 use crate::diagnostic::{Diagnostic, Style, printable};
 use crate::source::Sources;
 
@@ -54,10 +55,4 @@ pub fn wants_colour(terminal: bool) -> bool {
     terminal
         && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && std::env::var_os("TERM").is_none_or(|value| value != "dumb")
-}
-
-/// `1 solution`, or `2 solutions`.
-pub fn quantity(number: impl Display, noun: &str) -> String {
-    let number = number.to_string();
-    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }

@@ -3,10 +3,12 @@
 mod excerpt;
 mod printable;
 mod render;
+mod words;
 
 use crate::source::Span;
 pub use printable::{one_line, printable, stand_in};
 pub use render::Style;
+pub use words::{list_of, quantity};
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 

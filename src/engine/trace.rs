@@ -60,7 +60,8 @@ impl Hook for () {}
 pub struct Counters {
     /// Nodes of the search tree: the root, and each option tried.
     pub nodes: u64,
-    /// Removals from a list: each item covered, and each node unlinked.
+    /// Removals from a list: each item covered, and each node unlinked. His programs also cover
+    /// the empty item of a dead end, so that counts too.
     pub updates: u64,
     pub solutions: u64,
 }
@@ -81,7 +82,9 @@ impl Hook for Recorder<'_> {
         }
         match event {
             Event::Try(_) => self.counters.nodes += 1,
-            Event::Cover(_) | Event::Unlink { .. } => self.counters.updates += 1,
+            Event::Cover(_) | Event::DeadEnd(_) | Event::Unlink { .. } => {
+                self.counters.updates += 1
+            }
             Event::Solution => self.counters.solutions += 1,
             _ => {}
         }
@@ -93,7 +96,8 @@ impl Hook for Recorder<'_> {
 pub fn trace(problem: &Problem, listener: Listener) -> (Ending, Counters) {
     let counters = Counters { nodes: 1, ..Counters::default() };
     let store = Links::new(problem, Recorder { listener, counters, stopped: false });
-    let rules = Rules::new(problem, Goal::Count, None, None);
+    // With a filter, the walker looks at each cover rather than only counting it.
+    let rules = Rules::new(problem, Goal::Count, Some(&|_| true), None);
     let mut walker = Walker::new(store, &rules, None);
     walker.begin(Job { task: Task::root(), share: 1.0 });
     while walker.is_busy() && !walker.store.hook.stopped {

@@ -14,7 +14,7 @@ mod text;
 
 pub use json::{Json, count_json, placed};
 pub use solution::Solution;
-pub use svg::svg;
+pub use svg::{polygons, svg};
 pub use text::{named, text};
 
 /// How a tiling is drawn in text.

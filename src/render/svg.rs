@@ -26,7 +26,7 @@ const FAINT: &str = "#bbb";
 type Point = (f64, f64);
 
 pub fn svg(shown: &[Shown]) -> String {
-    let mut page = Page { body: String::new(), right: MARGIN, top: MARGIN };
+    let mut page = Page::new();
     for shown in shown {
         let figures = figures(shown);
         if figures.is_empty() {
@@ -48,6 +48,18 @@ pub fn svg(shown: &[Shown]) -> String {
          <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{}</svg>\n",
         page.body
     )
+}
+
+/// The corners of each cell as a picture has them, in sides of a square, unless the cells lie too
+/// far apart to draw.
+pub fn polygons(lattice: Lattice, cells: &[Cell]) -> Option<Vec<Vec<Point>>> {
+    let frame = Frame::around(cells.iter().copied())?;
+    let layout = Page::new().lay_out(lattice, &frame, SIDE);
+    let polygon = |&cell: &Cell| {
+        let points = layout.corners(cell).into_iter().map(|corner| layout.point(cell, corner));
+        points.map(|(x, y)| (rounded(x) / SIDE, rounded(y) / SIDE)).collect()
+    };
+    Some(cells.iter().map(polygon).collect())
 }
 
 /// A corner of a cell, in whole steps across and down, so that neighbours share theirs exactly.
@@ -135,6 +147,10 @@ struct Page {
 }
 
 impl Page {
+    fn new() -> Self {
+        Self { body: String::new(), right: MARGIN, top: MARGIN }
+    }
+
     /// Makes room for a figure with cells `SIDE` high and `width` wide, if they are square.
     fn lay_out<'a>(&mut self, lattice: Lattice, frame: &'a Frame, width: f64) -> Layout<'a> {
         let root = 3f64.sqrt();

@@ -1,1 +1,20 @@
-//! Explanations and traces.
+//! Explanations and traces. They only read what the compiler and the engine record.
+
+mod decode;
+mod explain;
+mod lesson;
+mod matrix;
+mod page;
+mod rules;
+mod statements;
+mod steps;
+mod tree;
+mod why;
+
+pub use decode::Decoder;
+pub use explain::{compare, explain};
+pub use lesson::Lesson;
+pub use matrix::matrix;
+pub use page::page;
+pub use steps::{Recording, counters, record};
+pub use why::why_no_solution;

@@ -4,3 +4,4 @@ mod fmt;
 mod long_searches;
 mod manual;
 mod support;
+mod teach;

@@ -4,14 +4,17 @@ mod check;
 mod compile;
 mod completions;
 mod count;
+mod decode;
 mod estimate;
 mod eval;
+mod explain;
 mod fmt;
 mod list;
 mod lsp;
 mod merge;
 mod solve;
 mod test;
+mod trace;
 
 use super::outcome::{Result, Status};
 use super::shell::Shell;
@@ -26,6 +29,9 @@ pub enum Command {
     Eval(eval::Args),
     Estimate(estimate::Args),
     Merge(merge::Args),
+    Explain(explain::Args),
+    Trace(trace::Args),
+    Decode(decode::Args),
     List(list::Args),
     Fmt(fmt::Args),
     Lsp(lsp::Args),
@@ -43,6 +49,9 @@ impl Command {
             Self::Eval(args) => eval::run(args, shell),
             Self::Estimate(args) => estimate::run(args, shell),
             Self::Merge(args) => merge::run(args, shell),
+            Self::Explain(args) => explain::run(args, shell),
+            Self::Trace(args) => trace::run(args, shell),
+            Self::Decode(args) => decode::run(args, shell),
             Self::List(args) => list::run(args, shell),
             Self::Fmt(args) => fmt::run(args, shell),
             Self::Lsp(args) => lsp::run(args),

@@ -10,6 +10,7 @@ use crate::cli::shell::{Shell, quantity, say};
 use crate::engine::{Cover, Ending, Goal};
 use crate::pipeline::Instance;
 use crate::render::Solution;
+use crate::teach::why_no_solution;
 
 /// How many of the differences between two solutions are spelled out.
 const DIFFERENCES: usize = 20;
@@ -121,6 +122,12 @@ fn solve(args: &Args, shell: &mut Shell, case: &Case, printer: &mut Printer) -> 
         Found::Nothing
     } else if count.bits() == 0 {
         tell("no solution");
+        // A sweep expects to meet runs without a solution.
+        if case.swept.is_none()
+            && let Some(cause) = why_no_solution(instance.into(), shell.stop.budget())
+        {
+            shell.report(&cause);
+        }
         Found::Nothing
     } else if let (true, [first, second]) = (args.unique, &first_two[..]) {
         tell(&not_unique(&first.differences(second)));

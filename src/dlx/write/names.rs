@@ -153,6 +153,8 @@ fn excerpt(name: &str) -> String {
 /// Distinct words of at most `limit` bytes. A name that is such a word already is kept.
 fn distinct(names: &[String], limit: usize) -> Vec<String> {
     let mut taken = FxHashSet::with_capacity_and_hasher(names.len(), FxBuildHasher);
+    // DLX3 prints this word for an option that is not there.
+    taken.insert("null".to_owned());
     let mut take = |word: &String| word.len() <= limit && taken.insert(word.clone());
     let words: Vec<(String, bool)> = (names.iter())
         .map(|name| {

@@ -1,0 +1,162 @@
+//! The reduction, statement by statement: for one encoding, or for both side by side.
+
+use std::collections::BTreeSet;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::lesson::Lesson;
+use super::rules::describe;
+use super::statements::{Account, statements};
+use super::steps::counters;
+use crate::diagnostic::{Result, list_of, one_line, printable};
+use crate::engine::Budget;
+use crate::lower::Lowered;
+use crate::problem::{Item, Opt, Problem};
+use crate::source::{Sources, Span};
+
+/// The width of the text, and of each of two columns.
+const WIDTH: usize = 92;
+const COLUMN: usize = 46;
+
+/// How much is shown of each statement.
+const ITEMS: usize = 10;
+const OPTIONS: usize = 3;
+const SOURCE_LINES: usize = 4;
+
+/// A comparison searches for about a second, measured so that every machine prints the same.
+const UPDATES: u64 = 100_000_000;
+
+pub fn explain(lesson: Lesson, sources: &Sources) -> String {
+    let problem = lesson.problem();
+    let mut lines = Vec::new();
+    match lesson {
+        Lesson::Model(lowered) => {
+            for (span, account) in &statements(lowered) {
+                lines.extend(quotation(*span, account.runs, sources));
+                lines
+                    .extend(rules(lesson, account, WIDTH).iter().map(|line| format!("    {line}")));
+                lines.push(String::new());
+            }
+        }
+        Lesson::Listing(_) => {
+            let items: Vec<Item> = problem.items().collect();
+            let (primary, secondary) = items.split_at(problem.primary_count());
+            let options: Vec<Opt> = problem.options().collect();
+            lines.push("This is an exact cover problem already.".to_owned());
+            lines.extend(samples(lesson, primary, secondary, &options, WIDTH));
+            lines.push(String::new());
+        }
+    }
+    lines.push(format!("In all: {}.", lesson.sizes()));
+    lines.join("\n") + "\n"
+}
+
+/// Sets two encodings of one model side by side, and searches each. An encoding may have been
+/// refused.
+pub fn compare(sides: [(&str, Result<&Lowered>); 2], sources: &Sources, budget: Budget) -> String {
+    let accounts =
+        sides.each_ref().map(|(_, side)| side.as_deref().map(statements).unwrap_or_default());
+    let spans: BTreeSet<Span> = accounts.iter().flat_map(|side| side.keys().copied()).collect();
+    let headings = || columns(sides.each_ref().map(|(name, _)| vec![name.to_uppercase()]));
+    let mut lines = headings();
+    for span in spans {
+        let runs = accounts.iter().filter_map(|side| side.get(&span)).map(|it| it.runs).max();
+        lines.push(String::new());
+        lines.extend(quotation(span, runs.unwrap_or(0), sources));
+        lines.extend(columns([0, 1].map(|k| match (&sides[k].1, accounts[k].get(&span)) {
+            (Ok(lowered), Some(account)) => rules(Lesson::Model(lowered), account, COLUMN),
+            _ => Vec::new(),
+        })));
+    }
+    lines.extend([String::new(), "In all, and searched by dancing links:".to_owned()]);
+    lines.extend(headings());
+    lines.extend(columns(sides.map(|(_, side)| match side {
+        Ok(lowered) => totals(&lowered.problem, budget),
+        Err(refusal) => wrap(&format!("refused: {}", printable(&refusal.message)), "", COLUMN),
+    })));
+    lines.join("\n") + "\n"
+}
+
+/// A statement's place, and its first lines.
+fn quotation(span: Span, runs: usize, sources: &Sources) -> Vec<String> {
+    let source = sources.get(span.source);
+    let before = &source.text[..span.start as usize];
+    let mut place = format!("{}:{}", one_line(&source.name), before.matches('\n').count() + 1);
+    if runs > 1 {
+        place += &format!(", run {runs} times");
+    }
+    let mut lines = vec![place];
+    for (number, line) in sources.text(span).lines().take(SOURCE_LINES + 1).enumerate() {
+        let end = if number < SOURCE_LINES { line.floor_char_boundary(2 * WIDTH) } else { 0 };
+        let cut = if end < line.len() { "..." } else { "" };
+        lines.push(format!("  {}{cut}", printable(&line[..end])));
+    }
+    lines
+}
+
+fn rules(lesson: Lesson, account: &Account, width: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (&rule, made) in &account.rules {
+        let (name, reason) = describe(rule);
+        lines.extend(wrap(&format!("[{name}] {reason}"), "", width));
+        lines.extend(wrap(&made.sizes(), "made       ", width));
+        let options = if made.options.is_empty() { &made.joined } else { &made.options };
+        lines.extend(samples(lesson, &made.primary, &made.secondary, options, width));
+    }
+    lines
+}
+
+fn samples(
+    lesson: Lesson,
+    primary: &[Item],
+    secondary: &[Item],
+    options: &[Opt],
+    width: usize,
+) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (heading, items) in [("primary    ", primary), ("secondary  ", secondary)] {
+        if !items.is_empty() {
+            let names = items.iter().map(|&item| lesson.declaration(item));
+            lines.extend(wrap(&list_of(names, ITEMS, " "), heading, width));
+        }
+    }
+    // Spread out, since neighbours are much alike.
+    let shown = options.len().min(OPTIONS);
+    for sample in 0..shown {
+        let option = options[sample * (options.len() - 1) / (shown - 1).max(1)];
+        let heading = if sample == 0 { "options    " } else { "           " };
+        let text =
+            if width < WIDTH { lesson.entries(option) } else { lesson.option_in_full(option) };
+        lines.extend(wrap(&text, heading, width));
+    }
+    lines
+}
+
+fn totals(problem: &Problem, budget: Budget) -> Vec<String> {
+    let sizes = [
+        format!("primary items: {}", problem.primary_count()),
+        format!("secondary items: {}", problem.secondary_count()),
+        format!("options: {}", problem.option_count()),
+    ];
+    sizes.into_iter().chain(counters(problem, UPDATES, budget)).collect()
+}
+
+/// A paragraph that hangs from a heading.
+fn wrap(text: &str, heading: &str, width: usize) -> Vec<String> {
+    let indent = " ".repeat(heading.len() + if heading.is_empty() { 0 } else { 2 });
+    let options = textwrap::Options::new(width)
+        .initial_indent(heading)
+        .subsequent_indent(&indent)
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(text, options).into_iter().map(Into::into).collect()
+}
+
+fn columns([left, right]: [Vec<String>; 2]) -> Vec<String> {
+    let line = |row: usize| {
+        let [left, right] = [&left, &right].map(|side| side.get(row).map_or("", String::as_str));
+        let padding = " ".repeat(COLUMN.saturating_sub(left.width()));
+        format!("    {left}{padding} │ {right}").trim_end().to_owned()
+    };
+    (0..left.len().max(right.len())).map(line).collect()
+}

@@ -1,0 +1,162 @@
+//! The search tree, as text and for Graphviz.
+
+use super::lesson::Lesson;
+use super::steps::DEEPEST_INDENT;
+use crate::problem::{Item, Opt};
+
+/// The decision that leads to a branch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Edge {
+    With(Opt),
+    Without(Opt),
+    /// An item that has all it needs takes no further option.
+    Enough(Item),
+}
+
+impl Edge {
+    pub fn option(self) -> Option<Opt> {
+        match self {
+            Self::With(option) | Self::Without(option) => Some(option),
+            Self::Enough(_) => None,
+        }
+    }
+
+    pub fn chosen(self) -> Option<Opt> {
+        if let Self::With(option) = self { Some(option) } else { None }
+    }
+
+    pub fn label(self, lesson: Lesson) -> String {
+        match self {
+            Self::With(option) => lesson.option(option),
+            Self::Without(option) => format!("without {}", lesson.option(option)),
+            Self::Enough(item) => format!("with no more of {}", lesson.item(item)),
+        }
+    }
+}
+
+/// What the engine found at a branch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Verdict {
+    /// The recording stopped first.
+    Open,
+    Chose(Item),
+    Dead(Option<Item>),
+    Solution(u64),
+}
+
+/// Why a branch is dead: an item, or else the graph.
+pub(super) fn obstacle(lesson: Lesson, item: Option<Item>) -> String {
+    let Some(item) = item else { return "the parts cannot be connected".to_owned() };
+    match lesson.multiplicity(item) {
+        None => format!("{} has no option", lesson.item(item)),
+        Some(_) => format!("{} has too few options", lesson.declaration(item)),
+    }
+}
+
+pub(super) struct Branch {
+    /// Its parent and the way from there, unless it is the root.
+    pub from: Option<(usize, Edge)>,
+    pub depth: usize,
+    pub verdict: Verdict,
+    /// The steps that made it and that gave its verdict.
+    pub reached: usize,
+    pub judged: usize,
+}
+
+/// Its branches are in the order visited, so the root is first.
+pub struct Tree {
+    pub(super) branches: Vec<Branch>,
+}
+
+impl Tree {
+    pub(super) fn new() -> Self {
+        let root = Branch { from: None, depth: 0, verdict: Verdict::Open, reached: 0, judged: 0 };
+        Self { branches: vec![root] }
+    }
+
+    pub(super) fn grow(&mut self, parent: usize, edge: Edge, step: usize) -> usize {
+        self.branches.push(Branch {
+            from: Some((parent, edge)),
+            depth: self.branches[parent].depth + 1,
+            verdict: Verdict::Open,
+            reached: step,
+            judged: step,
+        });
+        self.branches.len() - 1
+    }
+
+    /// The way back from a branch to the root.
+    pub(super) fn path(&self, branch: usize) -> impl Iterator<Item = (usize, Edge)> {
+        std::iter::successors(self.branches[branch].from, |&(parent, _)| self.branches[parent].from)
+    }
+
+    pub fn text(&self, lesson: Lesson) -> String {
+        let mut last_child = vec![0; self.branches.len()];
+        for (index, branch) in self.branches.iter().enumerate() {
+            if let Some((parent, _)) = branch.from {
+                last_child[parent] = index;
+            }
+        }
+        let mut text = String::new();
+        // What each ancestor draws on the lines below it.
+        let mut rails = Vec::new();
+        for (index, branch) in self.branches.iter().enumerate() {
+            if let Some((parent, edge)) = branch.from {
+                let (fork, rail) = if last_child[parent] == index {
+                    ("└─ ", "   ")
+                } else {
+                    ("├─ ", "│  ")
+                };
+                rails.truncate(branch.depth - 1);
+                text.extend(rails.iter().copied().take(DEEPEST_INDENT));
+                text.extend([fork, &edge.label(lesson), "  →  "]);
+                rails.push(rail);
+            }
+            text.extend([&branch.verdict.label(lesson), "\n"]);
+        }
+        text
+    }
+
+    /// A graph in the DOT language, with a caption.
+    pub fn graphviz(&self, lesson: Lesson, caption: &str) -> String {
+        let mut lines = vec![
+            "digraph search {".to_owned(),
+            format!("  graph [label={}, ordering=out];", quoted(caption)),
+            "  node [shape=box, style=rounded];".to_owned(),
+        ];
+        for (index, branch) in self.branches.iter().enumerate() {
+            let style = match branch.verdict {
+                Verdict::Chose(_) => "",
+                Verdict::Solution(_) => ", peripheries=2",
+                Verdict::Dead(_) | Verdict::Open => ", shape=plaintext",
+            };
+            lines.push(format!(
+                "  n{index} [label={}{style}];",
+                quoted(&branch.verdict.label(lesson))
+            ));
+            if let Some((parent, edge)) = branch.from {
+                lines.push(format!(
+                    "  n{parent} -> n{index} [label={}];",
+                    quoted(&edge.label(lesson))
+                ));
+            }
+        }
+        lines.join("\n") + "\n}\n"
+    }
+}
+
+impl Verdict {
+    fn label(self, lesson: Lesson) -> String {
+        match self {
+            Self::Open => "...".to_owned(),
+            Self::Chose(item) => format!("choose {}", lesson.item(item)),
+            Self::Dead(item) => format!("✕ {}", obstacle(lesson, item)),
+            Self::Solution(number) => format!("★ solution {number}"),
+        }
+    }
+}
+
+/// Graphviz reads escapes such as `\N`, and HTML entities, even between quotes.
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"))
+}

@@ -1,0 +1,208 @@
+//! The plain reasons why tiles do not go on a board.
+
+use std::sync::Arc;
+
+use super::{Answer, Oracle, because};
+use crate::diagnostic::{Diagnostic, list_of, quantity};
+use crate::geometry::{Region, orientations};
+use crate::model::{
+    Board, BoardId, Comparison, Function, Model, Op, Piece, PieceId, Placement, Term, Value,
+};
+use crate::source::Span;
+
+/// The motions that a `place` statement might add, fewest first: its words, and what they allow.
+const MOTIONS: [(&str, bool, bool); 3] = [
+    ("rotations", true, false),
+    ("reflections", false, true),
+    ("rotations, reflections", true, true),
+];
+
+/// One board, with what is asked of it.
+struct Tiling<'a> {
+    model: &'a Model,
+    board: &'a Board,
+    /// Its pieces, each with the number of its placements.
+    pieces: Vec<(&'a Piece, usize)>,
+    /// The cells that must be covered, each with the statement that says so.
+    wanted: Vec<(u32, Span)>,
+    /// For each cell, whether any placement covers it.
+    reached: Vec<bool>,
+}
+
+/// A cause that takes no search to see.
+pub fn plain_cause(model: &Model) -> Option<Diagnostic> {
+    (0..).map(BoardId).take(model.boards.len()).find_map(|id| {
+        let tiling = Tiling::new(model, id);
+        (tiling.empty_board())
+            .or_else(|| tiling.homeless_tile())
+            .or_else(|| tiling.wrong_area())
+            .or_else(|| tiling.bare_cell())
+    })
+}
+
+impl<'a> Tiling<'a> {
+    fn new(model: &'a Model, id: BoardId) -> Self {
+        let board = &model.boards[id.index()];
+        let mut pieces: Vec<_> = model.pieces.iter().map(|piece| (piece, 0)).collect();
+        let mut reached = vec![false; board.cells.len()];
+        for placement in &model.placements {
+            let (piece, count) = &mut pieces[placement.piece.index()];
+            if piece.board == id && piece.times.max > 0 {
+                *count += 1;
+                placement.cells.iter().for_each(|&cell| reached[cell as usize] = true);
+            }
+        }
+        pieces.retain(|(piece, _)| piece.board == id);
+        Self { model, board, pieces, wanted: wanted(model, id), reached }
+    }
+
+    fn empty_board(&self) -> Option<Diagnostic> {
+        let (piece, _) = self.pieces.iter().find(|(piece, _)| piece.times.min > 0)?;
+        self.board.cells.is_empty().then(|| {
+            because(format!("the board `{}` has no cells", self.board.name))
+                .label(self.board.span, "this is empty")
+                .label(piece.site.span, format!("so `{}` has nowhere to go", piece.name))
+                .hint("a picture marks its cells with any character but `.` and space")
+        })
+    }
+
+    fn homeless_tile(&self) -> Option<Diagnostic> {
+        let (piece, _) =
+            self.pieces.iter().find(|(piece, ways)| piece.times.min > 0 && *ways == 0)?;
+        let cause =
+            because(format!("the tile `{}` fits nowhere on `{}`", piece.name, self.board.name))
+                .label(piece.site.span, piece.site.loop_values().unwrap_or_default());
+        let fits = |&&(_, rotations, reflections): &&(&str, bool, bool)| {
+            !placements(self.model, &moved(piece, rotations, reflections)).is_empty()
+        };
+        Some(match MOTIONS.iter().find(fits) {
+            Some((words, ..)) => cause.hint(format!("it would fit `with {words}`")),
+            None => cause,
+        })
+    }
+
+    fn wrong_area(&self) -> Option<Diagnostic> {
+        // The tiles cover `least` cells, and then more in steps of `stride`, up to `most`.
+        let (mut least, mut most, mut stride) = (0, 0, 0);
+        for &(piece, ways) in &self.pieces {
+            let (size, times) = (piece.shape.len() as u128, piece.times);
+            least += size * u128::from(times.min);
+            most += size * u128::from(times.max);
+            if ways > 0 && times.min < times.max {
+                stride = num_integer::gcd(stride, size);
+            }
+        }
+        let (cells, wanted) = (self.board.cells.len() as u128, self.wanted.len() as u128);
+        let but = |bound: &str, area: u128| {
+            let bound = if least == most { "" } else { bound };
+            format!("the tiles have {bound}{}, but", quantity(area, "cell"))
+        };
+        let name = &self.board.name;
+        let cause = if least > cells {
+            format!("{} the board `{name}` has only {cells}", but("at least ", least))
+        } else if most < wanted && wanted == cells {
+            format!("{} the board `{name}` has {cells}", but("at most ", most))
+        } else if most < wanted {
+            format!("{} {wanted} of `{name}` must be covered", but("at most ", most))
+        } else if wanted == cells && stride > 0 && (cells - least) % stride != 0 {
+            let start = if least == 0 { String::new() } else { format!("{least} and ") };
+            format!(
+                "the tiles cover {start}a multiple of {stride} cells, but the board `{name}` has {cells}"
+            )
+        } else {
+            return None;
+        };
+        let mut spans: Vec<Span> = self.pieces.iter().map(|(piece, _)| piece.site.span).collect();
+        spans.extend(self.wanted.first().map(|(_, span)| span).filter(|_| least <= cells));
+        spans.sort_unstable();
+        spans.dedup();
+        let cause = because(cause).label(self.board.span, quantity(cells, "cell"));
+        Some(spans.into_iter().take(8).fold(cause, Diagnostic::at))
+    }
+
+    fn bare_cell(&self) -> Option<Diagnostic> {
+        let bare: Vec<_> =
+            self.wanted.iter().filter(|(cell, _)| !self.reached[*cell as usize]).collect();
+        let &&(_, span) = bare.first()?;
+        let Board { name, lattice, cells, .. } = self.board;
+        let named =
+            bare.iter().map(|(at, _)| Value::from_cell(*lattice, cells[*at as usize]).to_string());
+        let noun = if bare.len() == 1 { "cell" } else { "cells" };
+        let cause = format!("no tile can cover the {noun} {} of `{name}`", list_of(named, 6, ", "));
+        Some(because(cause).at(self.board.span).label(span, "but this needs one there"))
+    }
+}
+
+/// The cells of a board that a requirement says are not `none`, as `filled` does.
+fn wanted(model: &Model, board: BoardId) -> Vec<(u32, Span)> {
+    let mut seen = vec![false; model.terms.len()];
+    let mut wanted = Vec::new();
+    for requirement in &model.requirements {
+        let mut waiting = vec![requirement.term];
+        while let Some(term) = waiting.pop() {
+            match &model.terms[term] {
+                _ if std::mem::replace(&mut seen[term.index()], true) => {}
+                Term::Apply(Op::All, parts) => waiting.extend(parts),
+                Term::Apply(Op::Call(Function::Compare(Comparison::Ne)), sides) => {
+                    if let (&Term::TileAt(on, cell), Term::Const(Value::None)) =
+                        (&model.terms[sides[0]], &model.terms[sides[1]])
+                        && on == board
+                    {
+                        wanted.push((cell, requirement.site.span));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+    wanted.sort_unstable();
+    wanted
+}
+
+/// The piece, with these motions beside its own.
+fn moved(piece: &Piece, rotations: bool, reflections: bool) -> Piece {
+    let (rotations, reflections) = (piece.rotations || rotations, piece.reflections || reflections);
+    Piece { rotations, reflections, ..piece.clone() }
+}
+
+fn placements(model: &Model, piece: &Piece) -> Vec<Box<[u32]>> {
+    let board = &model.boards[piece.board.index()];
+    let region = Region::new(board.lattice, &board.cells);
+    let figures = orientations(board.lattice, &piece.shape, piece.rotations, piece.reflections);
+    figures.iter().flat_map(|figure| region.placements(figure)).collect()
+}
+
+/// The motion whose absence leaves no solution, shown by finding a solution with it.
+pub fn missing_motion(model: &Model, oracle: &Oracle) -> Option<Diagnostic> {
+    // What a model says of `placed(b)` would miss the new placements.
+    let mut terms = (0..).map(crate::model::TermId).take(model.terms.len());
+    if terms.any(|term| matches!(model.terms[term], Term::Placed(_))) {
+        return None;
+    }
+    MOTIONS.iter().take_while(|_| !oracle.budget.is_spent(0)).find_map(
+        |&(words, rotations, reflections)| {
+            let lacks =
+                |piece: &&Piece| rotations && !piece.rotations || reflections && !piece.reflections;
+            let mut spans: Vec<Span> =
+                model.pieces.iter().filter(lacks).map(|it| it.site.span).collect();
+            spans.dedup();
+            spans.first()?;
+            let pieces: Vec<Piece> =
+                model.pieces.iter().map(|it| moved(it, rotations, reflections)).collect();
+            let placements = (0..).map(PieceId).zip(&pieces).flat_map(|(id, piece)| {
+                placements(model, piece)
+                    .into_iter()
+                    .map(move |cells| Placement { piece: id, cells })
+            });
+            let placements: Vec<Placement> = placements.collect();
+            let solvable = placements.len() > model.placements.len()
+                && oracle.model(&Arc::new(Model { pieces, placements, ..model.clone() }))
+                    == Answer::Solvable;
+            solvable.then(|| {
+                let cause = because(format!("{} are off", words.replace(",", " and")));
+                let hint = format!("there is a solution once the tiles are placed `with {words}`");
+                spans.into_iter().take(8).fold(cause, Diagnostic::at).hint(hint)
+            })
+        },
+    )
+}
