@@ -21,6 +21,9 @@
 //! ```
 
 // Imports point down this list.
+#[cfg(test)]
+mod crosscheck;
+
 mod cli;
 
 mod api;

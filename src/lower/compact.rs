@@ -11,9 +11,6 @@ use super::{Constraint, Lowering};
 use crate::limits::deeper;
 use crate::model::{Comparison, Function, Op};
 
-/// A constraint with at most this many assignments is one table, however it is written.
-const FEW_COMBINATIONS: f64 = 4096.0;
-
 impl Lowering<'_> {
     pub fn compact(&mut self) -> Result<()> {
         let stated = self.requirements()?;
@@ -79,7 +76,9 @@ impl Lowering<'_> {
             if sum.linear.is_of_views(&self.formulas) {
                 return self.require_sum(sum, Some(truth));
             }
-            let few = || self.combinations(&self.formulas.scope(truth)) <= FEW_COMBINATIONS;
+            let few = || {
+                self.combinations(&self.formulas.scope(truth)) <= self.thresholds.few_combinations
+            };
             if sum.linear.terms.len() > 2 && !(self.is_light(truth) && few()) {
                 return self.require_sum(sum, None);
             }

@@ -17,6 +17,7 @@ mod origin;
 mod refusal;
 mod rules;
 mod textbook;
+mod thresholds;
 mod unknown;
 
 use std::sync::Arc;
@@ -24,6 +25,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 pub use origin::{Lowered, Meaning, Role, Rule, Statement, Step, StepId, Subject};
+pub use thresholds::Thresholds;
 
 use self::declare::Declared;
 use self::draft::Draft;
@@ -56,9 +58,18 @@ pub struct Settings {
 }
 
 pub fn lower(model: &Arc<Model>, settings: &Settings) -> diagnostic::Result<Lowered> {
+    lower_with(model, settings, Thresholds::default())
+}
+
+pub fn lower_with(
+    model: &Arc<Model>,
+    settings: &Settings,
+    thresholds: Thresholds,
+) -> diagnostic::Result<Lowered> {
     let mut lowering = Lowering {
         model,
         settings,
+        thresholds,
         draft: Draft::new(settings.limits.options),
         formulas: Formulas::default(),
         unknowns: Vec::new(),
@@ -80,6 +91,7 @@ pub fn lower(model: &Arc<Model>, settings: &Settings) -> diagnostic::Result<Lowe
 struct Lowering<'a> {
     model: &'a Model,
     settings: &'a Settings,
+    thresholds: Thresholds,
     draft: Draft,
     formulas: Formulas,
     /// The model's variables, in order, and then those that the lowering adds.
@@ -111,6 +123,11 @@ impl Lowering<'_> {
 }
 
 impl Settings {
+    /// The steps that one constraint may take. Trying a value costs about as much as an option.
+    fn work(&self) -> usize {
+        self.limits.options.max(100_000)
+    }
+
     fn go_on(&self) -> Result<()> {
         let stopped = self.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);

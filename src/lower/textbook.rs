@@ -14,9 +14,6 @@ use super::{Constraint, Lowering};
 use crate::model::{Op, Term, TermId, VarId};
 use crate::problem::{Colour, Opt};
 
-/// A conjunction or an `all_different` with more assignments than this is taken part by part.
-const ONE_TABLE: f64 = 100_000.0;
-
 impl Lowering<'_> {
     pub fn textbook(&mut self) -> Result<()> {
         let mut read = FxHashSet::default();
@@ -80,7 +77,7 @@ impl Lowering<'_> {
     }
 
     fn parts(&mut self, truth: Formula, scope: &[UnknownId]) -> Result<Vec<Formula>> {
-        if self.combinations(scope) <= ONE_TABLE {
+        if self.combinations(scope) <= self.thresholds.one_table {
             return Ok(vec![truth]);
         }
         let members = self.formulas.arguments(truth).to_vec();

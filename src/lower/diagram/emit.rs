@@ -9,12 +9,6 @@ use crate::lower::origin::{Meaning, Role, Rule};
 use crate::lower::refusal::Result;
 use crate::problem::{Colour, Item, Opt};
 
-/// A table prunes better than layers, so it may have this many entries whatever they would need.
-const SMALL_TABLE: f64 = 12_000.0;
-
-/// Beyond that, the entries that a table may have for each option of the layers.
-const TABLE_ALLOWANCE: f64 = 8.0;
-
 /// The item that an option colours to read a level, and the colour of each class.
 type Reader = Option<(Item, Vec<Colour>)>;
 
@@ -62,7 +56,8 @@ impl Lowering<'_> {
         let bypasses = diagram.bypasses();
         let edges: usize = diagram.nodes.iter().map(|node| node.edges.len()).sum();
         let layered = (edges + bypasses.iter().sum::<usize>()) as f64;
-        let table = entries <= SMALL_TABLE.max(TABLE_ALLOWANCE * layered);
+        let table =
+            entries <= self.thresholds.small_table.max(self.thresholds.table_allowance * layered);
         self.draft.begin(if table { Rule::Table } else { Rule::Layers });
         self.draft.reserve(if table { paths } else { layered })?;
         let readers = self.readers(diagram, &bypasses)?;

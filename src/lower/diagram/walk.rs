@@ -11,12 +11,6 @@ use crate::lower::refusal::{Refusal, Result};
 use crate::lower::unknown::{UnknownId, classify};
 use crate::lower::{Lowering, Settings};
 
-/// A larger formula is taken apart without an attempt at one diagram.
-const LIGHT: u32 = 250;
-
-/// Steps for that attempt.
-const TRIAL: usize = 150_000;
-
 /// A new formula takes the time and memory of this many steps.
 const FORMULA_COST: usize = 3;
 
@@ -33,10 +27,11 @@ struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
-    fn new(settings: &'a Settings, effort: Effort) -> Self {
+    fn new(lowering: &Lowering<'a>, effort: Effort) -> Self {
+        let settings = lowering.settings;
         let left = match effort {
-            Effort::Trial => TRIAL,
-            Effort::Full => TRIAL.max(settings.limits.options),
+            Effort::Trial => lowering.thresholds.trial,
+            Effort::Full => settings.work(),
         };
         Self { settings, left }
     }
@@ -50,7 +45,7 @@ impl<'a> Meter<'a> {
 
 impl Lowering<'_> {
     pub fn is_light(&self, formula: Formula) -> bool {
-        self.formulas.summary(formula).size <= LIGHT
+        self.formulas.summary(formula).size <= self.thresholds.light
     }
 
     pub fn diagram_if_small(&mut self, formula: Formula, want: Want) -> Result<Option<Diagram>> {
@@ -98,7 +93,7 @@ impl Lowering<'_> {
             levels: levels.iter().map(|level| level.unknown).zip(0..).collect(),
             first: FxHashMap::default(),
         };
-        let mut meter = Meter::new(self.settings, effort);
+        let mut meter = Meter::new(self, effort);
         let mark = self.formulas.len();
         let (formulas, unknowns) = (&mut self.formulas, &self.unknowns);
         // States of one level share their parts, so each class keeps its memo for the level.
@@ -201,7 +196,7 @@ impl Lowering<'_> {
                 (weights, Level { unknown: part.unknown, classes })
             })
             .unzip();
-        let mut meter = Meter::new(self.settings, effort);
+        let mut meter = Meter::new(self, effort);
         build(levels, next(0, sum.constant), want, |depth, _, total| {
             meter.spend(weights[depth].len())?;
             let totals = weights[depth].iter().map(|weight| weight.map(|weight| total + weight));

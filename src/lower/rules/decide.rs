@@ -13,10 +13,6 @@ use crate::lower::refusal::{Refusal, Result};
 use crate::lower::unknown::{Class, HAS_NOT, UnknownId};
 use crate::model::Op;
 
-/// With more conflicts than this, and several for each allowed pair, a table is smaller.
-const FEW_CONFLICTS: usize = 40_000;
-const CONFLICTS_PER_PAIR: usize = 4;
-
 /// What some values of the selector say about one other unknown.
 enum Effect {
     Forces(UnknownId, u32),
@@ -94,10 +90,11 @@ impl Lowering<'_> {
                     }
                 }
             }
-            if tried > FEW_CONFLICTS.max(self.settings.limits.options) {
+            if tried > self.settings.work() {
                 return Err(Refusal::Work);
             }
-            if conflicts > FEW_CONFLICTS.max(CONFLICTS_PER_PAIR * pairs) {
+            if conflicts > self.thresholds.few_pairs.max(self.thresholds.conflict_allowance * pairs)
+            {
                 return Ok(None);
             }
             cases.push((class, possible.then_some(effects)));

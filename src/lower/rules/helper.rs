@@ -16,9 +16,6 @@ use crate::lower::refusal::Result;
 use crate::model::{Enum, Op, Value};
 use crate::problem::{Item, Opt};
 
-/// A longer `all`, `any`, `min`, `max` or `product` is done in runs of this many.
-const RUN: usize = 8;
-
 /// The outcomes that are not values, and values that no model can name to stand for them.
 const FAULTS: [Outcome; 3] = [Outcome::Undefined, Outcome::Overflow, Outcome::Absent];
 static FAULT_NAMES: LazyLock<Arc<Enum>> = LazyLock::new(|| {
@@ -77,8 +74,10 @@ impl Lowering<'_> {
             }
             // The least of a run with no member present would be undefined, not absent.
             Op::Min | Op::Max if arguments.iter().any(|&id| !self.formulas.summary(id).total) => {}
-            Op::All | Op::Any | Op::Min | Op::Max | Op::Product if arguments.len() > RUN => {
-                for run in arguments.chunks(RUN) {
+            Op::All | Op::Any | Op::Min | Op::Max | Op::Product
+                if arguments.len() > self.thresholds.run =>
+            {
+                for run in arguments.chunks(self.thresholds.run) {
                     let run = self.formulas.apply(op.clone(), run.into());
                     simpler.push(self.view_of(run)?);
                 }

@@ -8,9 +8,6 @@ use crate::lower::origin::{Role, Rule};
 use crate::lower::refusal::Result;
 use crate::model::{Function, Op};
 
-/// Two unknowns with at most this many pairs of values do better with conflicts.
-const FEW_PAIRS: f64 = 40_000.0;
-
 impl Lowering<'_> {
     /// Returns whether the rule fits.
     pub fn listed_rows(&mut self, row: Formula, table: Formula) -> Result<bool> {
@@ -25,7 +22,7 @@ impl Lowering<'_> {
             self.formulas.is_view(column) && self.formulas.outcome(column).is_none()
         };
         if !columns.iter().all(is_view)
-            || (scope.len() == 2 && self.combinations(&scope) <= FEW_PAIRS)
+            || (scope.len() == 2 && self.combinations(&scope) <= self.thresholds.few_pairs as f64)
         {
             return Ok(false);
         }
