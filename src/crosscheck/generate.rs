@@ -241,6 +241,8 @@ impl Writer<'_> {
             10 => format!("[{}][{}]", self.several(4, |w| w.int(below)), self.int(0)),
             11 => format!("count({})", self.truths(below)),
             12 => format!("gap({}, {})", self.int(below), self.int(below)),
+            14 if self.rng.bool() => format!("sort([{}])[1]", self.several(4, |w| w.int(below))),
+            14 if self.rng.bool() => format!("len(unique({}))", self.list(below)),
             13 if self.array => format!("x[{}]", self.int(0)),
             _ => format!(
                 "{}({})",

@@ -37,6 +37,7 @@ pub struct Weighted {
     pub constant: Option<i128>,
 }
 
+#[derive(Clone)]
 pub struct Part {
     pub unknown: UnknownId,
     /// Each live position, in order, with its weight, or `None` where the sum is undefined.
@@ -52,6 +53,25 @@ impl Part {
     pub fn span(&self) -> (i128, i128) {
         let weights = self.defined().map(|(weight, _)| weight);
         (weights.clone().min().unwrap_or(0), weights.max().unwrap_or(0))
+    }
+}
+
+impl Weighted {
+    /// The same sum, with each part split into its digits in base 4. A diagram reads the leading
+    /// digits first, and then needs a state for each carry and not for each partial sum.
+    pub fn by_digits(parts: &[Part]) -> Self {
+        let (mut digits, mut constant) = (Vec::new(), 0);
+        for part in parts {
+            let (least, most) = part.span();
+            constant += least;
+            for shift in (0..i128::BITS).step_by(2).take_while(|&shift| (most - least) >> shift > 0)
+            {
+                let digit = |(weight, position)| (position, Some((weight - least) & (3 << shift)));
+                let weights = part.defined().map(digit).collect();
+                digits.push(Part { unknown: part.unknown, weights });
+            }
+        }
+        Self { parts: digits, constant: Some(constant) }
     }
 }
 

@@ -16,6 +16,10 @@ pub struct Thresholds {
     pub few_pairs: usize,
     /// Beyond that, the conflicts that they may have for each allowed pair.
     pub conflict_allowance: usize,
+    /// Steps for the conflicts or the diagram of a sum of wide views, before it is added by digits.
+    pub whole_sums: usize,
+    /// A view is wide when its weights span more than this.
+    pub narrow_span: i128,
     /// A longer `all`, `any`, `min`, `max` or `product` is done in runs of this many.
     pub run: usize,
     /// The textbook takes a conjunction or an `all_different` with more assignments part by part.
@@ -32,6 +36,8 @@ impl Default for Thresholds {
             table_allowance: 8.0,
             few_pairs: 40_000,
             conflict_allowance: 4,
+            whole_sums: 2_000_000,
+            narrow_span: 64,
             run: 8,
             one_table: 100_000.0,
         }
@@ -50,6 +56,8 @@ impl Thresholds {
             table_allowance: rng.f64() * 2.0,
             few_pairs: rng.usize(..8),
             conflict_allowance: rng.usize(..2),
+            whole_sums: [0, 1000][rng.usize(..2)],
+            narrow_span: rng.i128(0..4),
             run: rng.usize(2..4),
             one_table: rng.f64() * 20.0,
         }

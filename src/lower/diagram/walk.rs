@@ -16,8 +16,8 @@ const FORMULA_COST: usize = 3;
 
 #[derive(Clone, Copy)]
 pub enum Effort {
-    /// There is another way to lower it.
-    Trial,
+    /// So many steps, since there is another way to lower it.
+    Trial(usize),
     Full,
 }
 
@@ -27,10 +27,9 @@ struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
-    fn new(lowering: &Lowering<'a>, effort: Effort) -> Self {
-        let settings = lowering.settings;
+    fn new(settings: &'a Settings, effort: Effort) -> Self {
         let left = match effort {
-            Effort::Trial => lowering.thresholds.trial,
+            Effort::Trial(steps) => steps,
             Effort::Full => settings.work(),
         };
         Self { settings, left }
@@ -52,7 +51,7 @@ impl Lowering<'_> {
         if !self.is_light(formula) {
             return Ok(None);
         }
-        match self.diagram(formula, want, Effort::Trial) {
+        match self.diagram(formula, want, Effort::Trial(self.thresholds.trial)) {
             Err(Refusal::Work) => Ok(None),
             built => built.map(Some),
         }
@@ -93,7 +92,7 @@ impl Lowering<'_> {
             levels: levels.iter().map(|level| level.unknown).zip(0..).collect(),
             first: FxHashMap::default(),
         };
-        let mut meter = Meter::new(self, effort);
+        let mut meter = Meter::new(self.settings, effort);
         let mark = self.formulas.len();
         let (formulas, unknowns) = (&mut self.formulas, &self.unknowns);
         // States of one level share their parts, so each class keeps its memo for the level.
@@ -196,7 +195,7 @@ impl Lowering<'_> {
                 (weights, Level { unknown: part.unknown, classes })
             })
             .unzip();
-        let mut meter = Meter::new(self, effort);
+        let mut meter = Meter::new(self.settings, effort);
         build(levels, next(0, sum.constant), want, |depth, _, total| {
             meter.spend(weights[depth].len())?;
             let totals = weights[depth].iter().map(|weight| weight.map(|weight| total + weight));

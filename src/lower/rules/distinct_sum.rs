@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use crate::lower::Lowering;
 use crate::lower::linear::{Allowed, Part};
-use crate::lower::origin::{Meaning, Role, Rule};
+use crate::lower::origin::{Role, Rule};
 use crate::lower::refusal::Result;
 use crate::model::Value;
 use crate::problem::Colour;

@@ -5,7 +5,7 @@ use crate::lower::diagram::{Effort, Want};
 use crate::lower::formula::{Formula, Outcome};
 use crate::lower::linear::{Allowed, BoundedSum, Linear, Part, Weighted};
 use crate::lower::origin::{Meaning, Rule};
-use crate::lower::refusal::Result;
+use crate::lower::refusal::{Refusal, Result};
 use crate::lower::unknown::{View, classify};
 use crate::model::Value;
 use crate::problem::Opt;
@@ -33,16 +33,25 @@ impl Lowering<'_> {
             {
                 return self.equal(sides.into());
             }
-            if truth.map_or(Ok(false), |truth| self.decide(truth))? {
+            let pairs = first.weights.len() * second.weights.len();
+            if let Some(truth) = truth.filter(|_| pairs <= self.thresholds.whole_sums)
+                && self.decide(truth)?
+            {
                 return Ok(());
             }
         }
         if self.distinct_sum(&parts, &allowed)? {
             return Ok(());
         }
-        let sum = Weighted { parts, constant: Some(0) };
-        let diagram = self.sum_diagram(sum, Some(&allowed), Want::Truth, Effort::Full)?;
-        self.require_diagram(diagram)
+        let is_wide = |part: &Part| part.span().1 - part.span().0 > self.thresholds.narrow_span;
+        let wide = parts.iter().any(is_wide);
+        let effort = if wide { Effort::Trial(self.thresholds.whole_sums) } else { Effort::Full };
+        let build = |sum, effort| self.sum_diagram(sum, Some(&allowed), Want::Truth, effort);
+        let diagram = match build(Weighted { parts: parts.clone(), constant: Some(0) }, effort) {
+            Err(Refusal::Work) if wide => build(Weighted::by_digits(&parts), Effort::Full),
+            built => built,
+        };
+        self.require_diagram(diagram?)
     }
 
     /// The commonest count, of `x == k`, takes no pass over the domains.
