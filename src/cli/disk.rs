@@ -18,6 +18,8 @@ pub struct Disk {
     /// The plain files that have been read.
     inputs: RefCell<BTreeSet<PathBuf>>,
     stdin_read: Cell<bool>,
+    /// The files that will be written.
+    outputs: RefCell<BTreeSet<PathBuf>>,
 }
 
 /// What messages call a file that the user named.
@@ -54,6 +56,16 @@ impl Disk {
 
     /// Refuses a path that leads to an input, under whatever name.
     pub fn protect(&self, output: &Path) -> Result<()> {
+        self.outputs.borrow_mut().insert(output.to_owned());
+        self.refuse_if_input(output)
+    }
+
+    /// Checks the outputs again, now that more has been read, before a long search is wasted.
+    pub fn protect_again(&self) -> Result<()> {
+        self.outputs.borrow().iter().try_for_each(|output| self.refuse_if_input(output))
+    }
+
+    fn refuse_if_input(&self, output: &Path) -> Result<()> {
         // Opening a pipe to identify it would block.
         let Some(output_file) = output.is_file().then(|| Handle::from_path(output).ok()).flatten()
         else {

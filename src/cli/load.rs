@@ -102,6 +102,7 @@ impl Loaded {
         let instance =
             self.subject.compile(&mut shell.sources, &self.recipe, &shell.disk, &mut warnings);
         shell.warn(warnings);
+        shell.disk.protect_again()?;
         instance
     }
 

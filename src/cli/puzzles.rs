@@ -52,6 +52,9 @@ pub struct Choice {
 /// No grid is this long, so the model is spared a whole collection offered as one puzzle.
 const LONGEST_GRID: usize = 1 << 20;
 
+/// How many puzzles of each reading are tried, if the first does not decide.
+const SAMPLES: usize = 32;
+
 /// Cuts a file in the way whose puzzles the model accepts. Shape alone cannot tell: nine lines of
 /// nine digits are one sudoku, or nine starts of the 8-puzzle.
 pub fn choose(
@@ -74,21 +77,20 @@ pub fn choose(
             readings.push((split, puzzles));
         }
     }
-    // A reading is tried on the first puzzle that sets it apart.
-    let is_accepted = |(split, puzzles): &(Split, Vec<Puzzle>)| {
+    // A reading is tried on the puzzles that set it apart.
+    let is_accepted = |(split, puzzles): &(Split, Vec<Puzzle>), samples: usize| {
         let usual = if texts(puzzles).eq(texts(&paragraphs)) { &lines } else { &paragraphs };
-        let mut pairs = texts(puzzles).zip(texts(usual));
-        let sample = pairs.find(|(own, usual)| own != usual).map(|(own, _)| own);
-        let fits = |text: &&str| *split == Split::Lines || text.len() <= LONGEST_GRID;
-        sample.or(texts(puzzles).next()).filter(fits).is_some_and(&accepts)
+        let shared = texts(puzzles).zip(texts(usual)).take_while(|(own, usual)| own == usual);
+        let own = &puzzles[shared.count().min(puzzles.len().saturating_sub(1))..];
+        let fits = |text: &str| *split == Split::Lines || text.len() <= LONGEST_GRID;
+        !own.is_empty() && texts(own).take(samples).all(|text| fits(text) && accepts(text))
     };
-    let (accepted, refused): (Vec<_>, Vec<_>) = match readings.len() {
-        1 => (readings, Vec::new()),
-        _ => readings.into_iter().partition(is_accepted),
-    };
+    let doomed = readings.len() > 1 && !narrow(&mut readings, |it| is_accepted(it, 1));
+    if !doomed && readings.len() > 1 {
+        // The first row of a grid may pass for a small puzzle, but seldom do all its rows.
+        narrow(&mut readings, |it| is_accepted(it, SAMPLES));
+    }
     // With none accepted, the likeliest reading gives the most useful error.
-    let doomed = accepted.is_empty();
-    let mut readings = if doomed { refused } else { accepted };
     if let [(Split::Lines, _), _, ..] = readings[..]
         && (doomed && looks_like_grids || default_has_lines())
     {
@@ -97,6 +99,14 @@ pub fn choose(
     let rival = readings.get(1).filter(|_| !doomed).map(|&(split, _)| split);
     let (split, puzzles) = readings.swap_remove(0);
     Choice { split, puzzles, rival }
+}
+
+/// Keeps the candidates that pass a test, unless none does. Says whether any did.
+fn narrow<T>(candidates: &mut Vec<T>, passes: impl FnMut(&T) -> bool) -> bool {
+    let (passed, failed): (Vec<T>, Vec<T>) = candidates.drain(..).partition(passes);
+    let any = !passed.is_empty();
+    *candidates = if any { passed } else { failed };
+    any
 }
 
 fn texts(puzzles: &[Puzzle]) -> impl Iterator<Item = &str> {

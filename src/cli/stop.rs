@@ -4,7 +4,6 @@
 //! else looks: compiling may take long, and a read or a write may block for ever. So a watchdog
 //! ends the process if it outlives the request to stop.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -13,6 +12,7 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::outcome::Status;
+use super::shell::say;
 use crate::engine::Budget;
 
 const POLL: Duration = Duration::from_millis(25);
@@ -99,8 +99,7 @@ impl Stop {
         for file in files.iter() {
             let _ = std::fs::remove_file(file);
         }
-        let when = if self.attentive.load(Relaxed) { "" } else { " before the search" };
-        let _ = writeln!(std::io::stderr(), "{}{when}: any output is partial", self.reason());
+        say(format_args!("{} before the end: any output is partial", self.reason()));
         std::process::exit(Status::Stopped as i32);
     }
 }

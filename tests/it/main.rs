@@ -1,9 +1,16 @@
 //! The tests that use xcc as its users do. One binary, because linking is the slow part.
 
+mod api;
+mod commands;
 mod encodings;
 mod fmt;
 mod formats;
+mod limits;
 mod long_searches;
 mod manual;
+mod models;
+mod output;
+mod series;
+mod stopping;
 mod support;
 mod teach;
