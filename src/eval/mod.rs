@@ -30,6 +30,8 @@ mod store;
 mod val;
 
 use build::Builder;
+#[cfg(test)]
+pub use builtins::names as builtin_names;
 pub use inputs::{File, Files, Inputs, NoFiles};
 use loader::Loader;
 pub use program::{Expectation, Expected, PlacedTile, Program, Shown, Tiling};

@@ -9,37 +9,13 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::deeper;
 use crate::source::Span;
 use crate::syntax::ast::{
-    Block, Body, Expected, Expr, ExprKind, Family, File, Generator, Name, Pattern, PatternKind,
-    Piece, Statement, StatementKind as S, SuffixKind, Times,
+    Block, Body, Expected, Expr, ExprKind, Family, File, Generator, Pattern, Piece, Statement,
+    StatementKind as S, SuffixKind, Times,
 };
-
-/// The names that a pattern binds, in order.
-pub fn bound_by(pattern: &Pattern) -> Vec<(&Arc<str>, Span)> {
-    match &pattern.kind {
-        PatternKind::Name(name) => vec![(name, pattern.span)],
-        PatternKind::Tuple(parts) => parts.iter().flat_map(bound_by).collect(),
-        PatternKind::Ignore | PatternKind::Literal(_) => Vec::new(),
-    }
-}
 
 /// The names at the top of a module.
 pub fn declared(file: &File) -> Vec<(&Arc<str>, Span)> {
-    fn each<'f>(names: impl IntoIterator<Item = &'f Name>) -> Vec<(&'f Arc<str>, Span)> {
-        names.into_iter().map(|name| (&name.text, name.span)).collect()
-    }
-    let statements = file.statements.iter().flat_map(|statement| match &statement.kind {
-        S::Import(import) => each(&import.alias),
-        S::Param { name, .. } | S::Board { name, .. } => each([name]),
-        S::Let { pattern, .. } => bound_by(pattern),
-        S::Fn(function) => each([&function.name]),
-        S::Enum { name, members } => each(members.iter().chain([name])),
-        S::Var { families, .. } | S::Primary { families, .. } | S::Secondary(families) => {
-            each(families.iter().map(|family| &family.name))
-        }
-        S::Tile { family, .. } => each([&family.name]),
-        _ => Vec::new(),
-    });
-    statements.collect()
+    file.statements.iter().flat_map(Statement::names).collect()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -127,7 +103,7 @@ impl<'f> Uses<'f> {
     }
 
     fn pattern(&mut self, pattern: &'f Pattern) {
-        bound_by(pattern).into_iter().for_each(|(name, _)| self.bind(name));
+        pattern.names().into_iter().for_each(|(name, _)| self.bind(name));
     }
 
     /// Walks something in a scope of its own, under the names that generators bind.

@@ -1,5 +1,9 @@
 //! What an editor says about each built-in name.
 
+pub fn name(heading: &str) -> &str {
+    heading.split_once('(').map_or(heading, |(name, _)| name)
+}
+
 /// How each is called, and what it gives.
 pub const BUILTINS: &[(&str, &str)] = &[
     ("len(xs)", "The number of members of a list, a map or a text."),
@@ -44,3 +48,14 @@ pub const BUILTINS: &[(&str, &str)] = &[
     ("placed(board)", "The placements chosen, as a guarded list of records `(name, cells)`."),
     ("connected(nodes, edges)", "Whether the nodes present form at most one component."),
 ];
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn every_built_in_name_is_described() {
+        let described = super::BUILTINS.iter().map(|(heading, _)| super::name(heading));
+        assert_eq!(BTreeSet::from_iter(described), crate::eval::builtin_names().collect());
+    }
+}

@@ -1,5 +1,6 @@
 //! Compiles a document for its diagnostics, within a time that suits typing. It never searches.
 
+use std::sync::PoisonError;
 use std::time::{Duration, Instant};
 
 use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location};
@@ -7,10 +8,13 @@ use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location};
 use super::document::Document;
 use super::workspace::Workspace;
 use crate::diagnostic::{Diagnostic, Label, Result, Severity};
-use crate::eval::{self, Inputs};
-use crate::source::{Source, SourceId, Sources};
+use crate::eval::Inputs;
+use crate::pipeline::{Instance, Recipe, Subject};
+use crate::source::{Source, SourceId, Sources, Span};
+use crate::syntax::ast::StatementKind;
+use crate::teach;
 
-const PATIENCE: Duration = Duration::from_secs(5);
+const PATIENCE: Duration = Duration::from_secs(3);
 /// An editor lists no more than a reader can use.
 const MOST: usize = 100;
 
@@ -27,32 +31,39 @@ pub fn run(document: &Document, workspace: &Workspace) -> Option<Vec<lsp_types::
         deadline: Some(Instant::now() + PATIENCE),
         ..Inputs::default()
     };
+    let recipe = Recipe { inputs, ..Recipe::default() };
     let mut found = Vec::new();
-    let outcome = compile(document, &mut sources, root, &inputs, workspace, &mut found);
+    let outcome = compile(&mut sources, root, &recipe, workspace, &mut found);
     found.truncate(MOST);
-    if let Err(mut error) = outcome {
-        if inputs.stopped() {
-            let message = "this model is too large to check while you type; run `xcc check` on it";
-            let place = std::mem::take(&mut error.labels);
-            error = Diagnostic::new(Severity::Note, message);
-            error.labels = place;
-        }
-        found.push(error);
-    }
+    let made = outcome.unwrap_or_else(|error| {
+        found.push(if recipe.inputs.stopped() { too_large(&error) } else { error });
+        Vec::new()
+    });
+    *document.made.lock().unwrap_or_else(PoisonError::into_inner) = made;
     let context = Context { document, workspace, sources: &sources, root };
     (!document.is_retired()).then(|| found.iter().map(|d| context.translate(d)).collect())
 }
 
+/// Marks the place that the compiler had reached.
+fn too_large(stop: &Diagnostic) -> Diagnostic {
+    let mut note = Diagnostic::new(Severity::Note, "this model is too large to check as you type");
+    note.labels.clone_from(&stop.labels);
+    note.hint("`xcc check` has no time limit")
+}
+
+/// Gives what each statement of the root made.
 fn compile(
-    document: &Document,
     sources: &mut Sources,
     root: SourceId,
-    inputs: &Inputs,
+    recipe: &Recipe,
     workspace: &Workspace,
     warnings: &mut Vec<Diagnostic>,
-) -> Result<()> {
-    eval::evaluate(sources, root, inputs, workspace, warnings)?;
-    Ok(())
+) -> Result<Vec<(Span, String)>> {
+    let subject = Subject::identify(sources, root, None, &recipe.inputs.limits, warnings)?;
+    Ok(match subject.compile(sources, recipe, workspace, warnings)? {
+        Instance::Model(compiled) => teach::accounts(&compiled.lowered, root),
+        Instance::Listed(_) => Vec::new(),
+    })
 }
 
 struct Context<'a> {
@@ -70,8 +81,9 @@ impl Context<'_> {
         let others = labels.filter(|&label| Some(label) != here).take(MOST);
         let notes = diagnostic.notes.iter().map(|note| format!("\nnote: {note}"));
         let hints = diagnostic.hints.iter().map(|hint| format!("\nhint: {hint}"));
+        let place = here.map(|label| label.span).or_else(|| self.import_behind(diagnostic));
         lsp_types::Diagnostic {
-            range: self.document.range(here.map_or(0..0, |label| label.span.bytes())),
+            range: self.document.range(place.map_or(0..0, Span::bytes)),
             severity: Some(match diagnostic.severity {
                 Severity::Error => DiagnosticSeverity::ERROR,
                 Severity::Warning => DiagnosticSeverity::WARNING,
@@ -85,6 +97,16 @@ impl Context<'_> {
             related_information: Some(others.filter_map(|label| self.link(label)).collect()),
             ..Default::default()
         }
+    }
+
+    /// The `import` of the source that holds a fault, if this document imports it directly.
+    fn import_behind(&self, diagnostic: &Diagnostic) -> Option<Span> {
+        let culprit = self.sources.get(diagnostic.labels.first()?.span.source);
+        self.document.tree()?.statements.iter().find_map(|statement| {
+            let StatementKind::Import(import) = &statement.kind else { return None };
+            let module = self.workspace.module(&self.document.source, &import.module)?;
+            (module.source.name == culprit.name).then_some(import.span)
+        })
     }
 
     fn link(&self, label: &Label) -> Option<DiagnosticRelatedInformation> {

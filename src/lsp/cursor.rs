@@ -4,8 +4,8 @@ use lsp_types::CompletionItemKind as Kind;
 
 use crate::source::Span;
 use crate::syntax::ast::{
-    Block, Body, Expected, Expr, ExprKind, Family, Generator, Import, Mapping, Name, Pattern,
-    PatternKind, Piece, Statement, StatementKind, SuffixKind, Times,
+    Block, Body, Expected, Expr, ExprKind, Generator, Import, Mapping, Name, Pattern, Piece,
+    Statement, StatementKind, SuffixKind, Times,
 };
 
 /// A name, where it is introduced.
@@ -39,40 +39,16 @@ pub struct Cursor<'a> {
 }
 
 /// The names that a statement introduces to those after it.
-pub fn declared(statement: &Statement) -> Vec<Binding<'_>> {
-    let (kind, names): (_, Vec<&Name>) = match &statement.kind {
-        StatementKind::Let { pattern, .. } => return bound(pattern, Some(statement)),
-        StatementKind::Import(import) => (Kind::MODULE, import.alias.iter().collect()),
-        StatementKind::Param { name, .. } => (Kind::CONSTANT, vec![name]),
-        StatementKind::Fn(function) => (Kind::FUNCTION, vec![&function.name]),
-        StatementKind::Enum { name, members } => {
-            (Kind::ENUM, std::iter::once(name).chain(members).collect())
-        }
-        StatementKind::Board { name, .. } => (Kind::STRUCT, vec![name]),
-        _ => (Kind::VARIABLE, families(statement).iter().map(|family| &family.name).collect()),
+pub fn declared(statement: &Statement) -> impl Iterator<Item = Binding<'_>> {
+    let kind = match statement.kind {
+        StatementKind::Import(_) => Kind::MODULE,
+        StatementKind::Param { .. } | StatementKind::Let { .. } => Kind::CONSTANT,
+        StatementKind::Fn(_) => Kind::FUNCTION,
+        StatementKind::Enum { .. } => Kind::ENUM,
+        _ => Kind::VARIABLE,
     };
     let declaration = Some(statement);
-    names.into_iter().map(|n| Binding { name: &n.text, span: n.span, kind, declaration }).collect()
-}
-
-fn families(statement: &Statement) -> &[Family] {
-    match &statement.kind {
-        StatementKind::Var { families, .. }
-        | StatementKind::Primary { families, .. }
-        | StatementKind::Secondary(families) => families,
-        StatementKind::Tile { family, .. } => std::slice::from_ref(family),
-        _ => &[],
-    }
-}
-
-fn bound<'a>(pattern: &'a Pattern, declaration: Option<&'a Statement>) -> Vec<Binding<'a>> {
-    match &pattern.kind {
-        PatternKind::Name(name) => {
-            vec![Binding { name, span: pattern.span, kind: Kind::CONSTANT, declaration }]
-        }
-        PatternKind::Tuple(parts) => parts.iter().flat_map(|p| bound(p, declaration)).collect(),
-        PatternKind::Ignore | PatternKind::Literal(_) => Vec::new(),
-    }
+    statement.names().into_iter().map(move |(name, span)| Binding { name, span, kind, declaration })
 }
 
 impl<'a> Cursor<'a> {
@@ -83,7 +59,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// A cursor just after a word is still on it.
-    fn is_in(&self, span: Span) -> bool {
+    pub fn is_in(&self, span: Span) -> bool {
         (span.bytes().start..=span.bytes().end).contains(&self.offset)
     }
 
@@ -116,7 +92,7 @@ impl<'a> Cursor<'a> {
             self.aim(binding.span, Target::Declaration(binding));
         }
         // What follows the families, such as a domain, sees their indices.
-        for family in families(statement) {
+        for family in statement.families() {
             self.generators(&family.indices);
         }
         match &statement.kind {
@@ -188,7 +164,8 @@ impl<'a> Cursor<'a> {
     }
 
     fn bind(&mut self, pattern: &'a Pattern) {
-        for binding in bound(pattern, None) {
+        for (name, span) in pattern.names() {
+            let binding = Binding { name, span, kind: Kind::CONSTANT, declaration: None };
             self.aim(binding.span, Target::Declaration(binding));
             self.bindings.push(binding);
         }

@@ -5,17 +5,17 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use lsp_types::CompletionItemKind as Kind;
-use rustc_hash::FxHashSet;
 
-use super::builtins::BUILTINS;
+use super::builtins::{self, BUILTINS};
 use super::cursor::{Binding, Cursor, Target, declared};
 use super::document::Document;
 use super::workspace::Workspace;
 use crate::source::Source;
 use crate::syntax::ast::{Body, Import, Module, Statement, StatementKind};
 
-/// A declaration is quoted up to this many lines and characters.
-const HEADING: (usize, usize) = (8, 400);
+/// How much of a declaration is quoted.
+const HEADING_LINES: usize = 8;
+const HEADING_BYTES: usize = 400;
 
 pub struct Symbol {
     pub kind: Kind,
@@ -74,19 +74,27 @@ impl Scope<'_> {
     pub fn visible(&self, cursor: &Cursor) -> Symbols {
         let mut symbols = Symbols::new();
         self.add(&mut symbols, cursor.bindings.iter().rev().copied());
-        self.add_imported(&mut symbols, &mut FxHashSet::default());
+        for statement in self.statements() {
+            if let StatementKind::Import(import @ Import { alias: None, .. }) = &statement.kind {
+                for (name, symbol) in self.exports(import) {
+                    symbols.entry(name).or_insert(symbol);
+                }
+            }
+        }
         for &(heading, doc) in BUILTINS {
-            let name = heading.split('(').next().unwrap_or(heading);
-            symbols.entry(name.into()).or_insert_with(|| Symbol {
+            symbols.entry(builtins::name(heading).into()).or_insert_with(|| Symbol {
                 kind: Kind::FUNCTION,
                 heading: heading.into(),
                 doc: Some(doc.into()),
                 place: None,
             });
         }
-        // A function may call one that is declared after it.
-        let all = self.statements().iter().flat_map(declared);
-        self.add(&mut symbols, all.filter(|binding| binding.kind == Kind::FUNCTION));
+        // A function may use a name that is declared after it.
+        let mut functions =
+            self.statements().iter().filter(|s| matches!(s.kind, StatementKind::Fn(_)));
+        if functions.any(|function| cursor.is_in(function.span)) {
+            self.add(&mut symbols, self.statements().iter().flat_map(declared));
+        }
         symbols
     }
 
@@ -99,28 +107,14 @@ impl Scope<'_> {
         }
     }
 
+    /// A module's own names. It does not pass on those that it imports.
     fn exports(&self, import: &Import) -> Symbols {
         let mut symbols = Symbols::new();
-        self.add_exports(import, &mut symbols, &mut FxHashSet::default());
-        symbols
-    }
-
-    /// `seen` holds the modules visited, since imports may form a cycle.
-    fn add_exports(&self, import: &Import, symbols: &mut Symbols, seen: &mut FxHashSet<String>) {
-        let module = self.workspace.module(&self.document.source, &import.module);
-        if let Some(document) = module.filter(|module| seen.insert(module.source.name.clone())) {
+        if let Some(document) = self.workspace.module(&self.document.source, &import.module) {
             let scope = Scope { document: &document, ..*self };
-            scope.add(symbols, scope.statements().iter().flat_map(declared).rev());
-            crate::limits::deeper(|| scope.add_imported(symbols, seen));
+            scope.add(&mut symbols, scope.statements().iter().flat_map(declared));
         }
-    }
-
-    fn add_imported(&self, symbols: &mut Symbols, seen: &mut FxHashSet<String>) {
-        for statement in self.statements().iter().rev() {
-            if let StatementKind::Import(import @ Import { alias: None, .. }) = &statement.kind {
-                self.add_exports(import, symbols, seen);
-            }
-        }
+        symbols
     }
 
     /// Adds the names that no nearer one hides.
@@ -150,8 +144,7 @@ fn heading(statement: &Statement, source: &Source) -> String {
         };
     }
     let text = source.text[span.bytes()].trim_end().trim_end_matches('=').trim_end();
-    let (lines, characters) = HEADING;
-    let start = &text[..text.floor_char_boundary(characters)];
-    let cut = start.match_indices('\n').nth(lines - 1).map_or(start.len(), |(at, _)| at);
+    let start = &text[..text.floor_char_boundary(HEADING_BYTES)];
+    let cut = start.match_indices('\n').nth(HEADING_LINES - 1).map_or(start.len(), |(at, _)| at);
     format!("{}{}", &text[..cut], if cut < text.len() { " …" } else { "" })
 }

@@ -6,6 +6,7 @@
 pub mod ast;
 mod build;
 mod comments;
+mod declared;
 mod fault;
 mod format;
 mod text;

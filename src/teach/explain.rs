@@ -12,11 +12,13 @@ use crate::diagnostic::{Result, list_of, one_line, printable};
 use crate::engine::Budget;
 use crate::lower::Lowered;
 use crate::problem::{Item, Opt, Problem};
-use crate::source::{Sources, Span};
+use crate::source::{SourceId, Sources, Span};
 
 /// The width of the text, and of each of two columns.
 const WIDTH: usize = 92;
 const COLUMN: usize = 46;
+/// The width of the text in an editor's hover.
+const POPUP: usize = 72;
 
 /// How much is shown of each statement.
 const ITEMS: usize = 10;
@@ -49,6 +51,13 @@ pub fn explain(lesson: Lesson, sources: &Sources) -> String {
     }
     lines.push(format!("In all: {}.", lesson.sizes()));
     lines.join("\n") + "\n"
+}
+
+/// The part of the explanation for each statement of one source, narrow enough for an editor.
+pub fn accounts(lowered: &Lowered, source: SourceId) -> Vec<(Span, String)> {
+    let own = statements(lowered).into_iter().filter(|(span, _)| span.source == source);
+    let words = |account| rules(Lesson::Model(lowered), &account, POPUP).join("\n");
+    own.map(|(span, account)| (span, words(account))).collect()
 }
 
 /// Sets two encodings of one model side by side, and searches each. An encoding may have been

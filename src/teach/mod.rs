@@ -12,7 +12,7 @@ mod tree;
 mod why;
 
 pub use decode::Decoder;
-pub use explain::{compare, explain};
+pub use explain::{accounts, compare, explain};
 pub use lesson::Lesson;
 pub use matrix::matrix;
 pub use page::page;

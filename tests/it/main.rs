@@ -7,6 +7,7 @@ mod fmt;
 mod formats;
 mod limits;
 mod long_searches;
+mod lsp;
 mod manual;
 mod models;
 mod output;

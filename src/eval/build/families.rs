@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Builder;
 use crate::diagnostic::Result;
 use crate::eval::evaluator::COMPOUND_STEPS;
-use crate::eval::names::{self, Uses};
+use crate::eval::names::Uses;
 use crate::eval::scope::Role;
 use crate::eval::store::{FALSE, TRUE};
 use crate::eval::val::{Form, Parts, Val};
@@ -26,8 +26,7 @@ struct Members {
 
 /// Whether an expression can differ from one member of a family to the next.
 pub fn varies(family: &Family, expr: &Expr) -> bool {
-    let bound: Vec<_> =
-        family.indices.iter().flat_map(|index| names::bound_by(&index.pattern)).collect();
+    let bound: Vec<_> = family.indices.iter().flat_map(|index| index.pattern.names()).collect();
     !bound.is_empty()
         && Uses::of_expr(expr)
             .iter()

@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::Inputs;
 use super::evaluator::{COMPOUND_STEPS, Evaluator, World};
 use super::flow::Flow;
 use super::kinds::Kinds;
@@ -22,7 +23,6 @@ use super::scope::{Declared, ModuleId, Role};
 use super::show::Deferred;
 use super::store::{Store, TRUE};
 use super::val::Val;
-use super::{Inputs, names};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::deeper;
 use crate::model::{BoardId, Enum, Fault, Model, Objective, Requirement, TermId, Value};
@@ -280,7 +280,7 @@ impl<'a> Builder<'a> {
         self.eval.bind(pattern, val, Role::Named)?;
         if !self.in_block {
             for (local, (_, span)) in
-                std::mem::take(&mut self.eval.locals).into_iter().zip(names::bound_by(pattern))
+                std::mem::take(&mut self.eval.locals).into_iter().zip(pattern.names())
             {
                 self.declare(&Name { text: local.name, span }, local.val)?;
             }
