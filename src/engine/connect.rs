@@ -5,13 +5,13 @@ use crate::problem::{Graph, Opt, Presence, Problem};
 
 /// Disjoint sets of a graph's nodes.
 #[derive(Default)]
-pub struct Components {
+struct Components {
     parent: Vec<u32>,
 }
 
 impl Components {
     /// Joins the nodes of the graph that `may_be` present, along the edges that may be.
-    pub fn find(&mut self, graph: &Graph, may_be: impl Fn(&Presence) -> bool) {
+    fn find(&mut self, graph: &Graph, may_be: impl Fn(&Presence) -> bool) {
         const ABSENT: u32 = u32::MAX;
         self.parent.clear();
         let nodes = graph.nodes.iter().zip(0..);
@@ -25,7 +25,7 @@ impl Components {
     }
 
     /// Names the component of a node that may be present.
-    pub fn root(&mut self, mut node: u32) -> u32 {
+    fn root(&mut self, mut node: u32) -> u32 {
         while self.parent[node as usize] != node {
             let grandparent = self.parent[self.parent[node as usize] as usize];
             self.parent[node as usize] = grandparent;
@@ -55,7 +55,7 @@ impl<'a> Connectivity<'a> {
     }
 
     /// Whether the nodes already present can still be joined. Exact when no option is live.
-    pub fn is_possible(&mut self, view: &impl View) -> bool {
+    pub fn is_possible(&mut self, view: &(impl View + ?Sized)) -> bool {
         view.chosen().iter().for_each(|option| self.chosen[option.index()] = true);
         let is_chosen = |option: Opt| self.chosen[option.index()];
         let possible = self.graphs.iter().all(|graph| {

@@ -3,10 +3,16 @@
 //! A path that had `d1`, `d2`, ... ways to go stands for `d1 * d2 * ...` nodes at its end. The mean
 //! over many paths is unbiased, but a lopsided tree can hide most of itself from them.
 
+use std::sync::Arc;
 use std::time::Instant;
 
+use super::bits::{Bits, Cpu};
+use super::cells::Cells;
 use super::connect::Connectivity;
+use super::guide::{Guide, Rule};
+use super::layout::Layout;
 use super::links::Links;
+use super::plan::{Kind, primary_items};
 use super::store::{Node, Store};
 use super::{Budget, Settings};
 use crate::problem::Problem;
@@ -52,11 +58,18 @@ impl Sample {
 
 /// Follows up to `probes` random paths, and always one, within the budget.
 pub fn estimate(problem: &Problem, settings: &Settings, probes: u64, budget: Budget) -> Estimate {
-    sample(&mut Links::new(problem, ()), problem, settings, probes, budget)
+    let layout = Arc::new(Layout::new(problem, primary_items(problem), &[]));
+    let guide = Guide::new(Rule::Fewest, &layout);
+    let mut store: Box<dyn Store> = match Kind::choose(settings.engine, &layout) {
+        Kind::Links => Box::new(Links::new(problem, ())),
+        Kind::Cells | Kind::Hybrid => Box::new(Cells::new(layout, guide, false)),
+        Kind::Bits => Box::new(Bits::new(layout, guide, Cpu::new(settings.vector))),
+    };
+    sample(store.as_mut(), problem, settings, probes, budget)
 }
 
 fn sample(
-    store: &mut impl Store,
+    store: &mut dyn Store,
     problem: &Problem,
     settings: &Settings,
     most: u64,
@@ -73,7 +86,7 @@ fn sample(
         let end = loop {
             options.clear();
             let mut node = store.choose(&mut options);
-            if connectivity.as_mut().is_some_and(|graphs| !graphs.is_possible(store)) {
+            if connectivity.as_mut().is_some_and(|graphs| !graphs.is_possible(&*store)) {
                 node = Node::Dead;
             }
             let (odds, optional) = match node {

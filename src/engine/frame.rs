@@ -96,10 +96,15 @@ impl Stack {
         Self { job, frames: Vec::new(), options: Vec::new(), given: 0.0 }
     }
 
-    /// The covers found under the job so far, weighted.
-    pub fn count(&self) -> BigUint {
-        self.frames.iter().map(|frame| frame.count.to_big()).sum::<BigUint>()
+    /// The covers that the frames above `depth` have counted, weighted.
+    pub fn count(&self, depth: usize) -> BigUint {
+        self.frames.iter().take(self.cut(depth)).map(|frame| frame.count.to_big()).sum::<BigUint>()
             * &self.job.task.weight
+    }
+
+    /// The first frame from `depth` on that can be left whole: nothing under it was given away.
+    fn cut(&self, depth: usize) -> usize {
+        depth.max(self.frames.iter().rposition(|frame| frame.given).map_or(0, |last| last + 1))
     }
 
     /// Each frame's share of the whole search that is still to begin.
@@ -125,13 +130,15 @@ impl Stack {
     }
 
     /// The branches that each frame has not begun, shallowest first. Forced options are left out,
-    /// since they follow from the rest.
-    pub fn waiting(&self) -> impl Iterator<Item = Job> {
+    /// since they follow from the rest. The frame at `depth` is given whole, and is the last.
+    pub fn waiting(&self, depth: usize) -> impl Iterator<Item = Job> {
         let mut path = self.job.task.decisions.clone();
-        self.frames.iter().zip(self.waiting_shares()).filter_map(move |(frame, share)| {
-            let tried = &self.options[frame.start..frame.next];
+        let cut = self.cut(depth);
+        let frames = self.frames.iter().zip(self.waiting_shares()).zip(0..=cut);
+        frames.filter_map(move |((frame, share), level)| {
+            let tried = if level == cut { &[] } else { &self.options[frame.start..frame.next] };
             let without = tried.iter().map(|&option| Decision::Exclude(option));
-            let job = frame.has_branches().then(|| {
+            let job = (level == cut || frame.has_branches()).then(|| {
                 let decisions = path.iter().copied().chain(without.clone()).collect();
                 Job { task: Task { decisions, weight: self.job.task.weight.clone() }, share }
             });
@@ -147,7 +154,7 @@ impl Stack {
     pub fn split(&mut self) -> Option<Job> {
         let inside = self.frames.len().checked_sub(1)?;
         let depth = self.frames[..inside].iter().position(Frame::has_branches)?;
-        let job = self.waiting().next()?;
+        let job = self.waiting(usize::MAX).next()?;
         self.frames[depth].given = true;
         self.frames[depth].partial = true;
         self.given += job.share;

@@ -9,6 +9,7 @@ use std::sync::{Condvar, Mutex, MutexGuard};
 use num_bigint::BigUint;
 use rayon::ThreadPool;
 
+use super::guide::Rule;
 use super::store::Effort;
 use super::walk::{Harvest, Job, Quota, Walk};
 use super::{Cover, Task};
@@ -19,7 +20,12 @@ const POLL: u64 = 30_000;
 pub type BoxedWalker<'a> = Box<dyn Walk + Send + 'a>;
 
 pub struct Lane<'a> {
-    pub name: String,
+    /// The name of its store.
+    pub store: String,
+    /// None for a lane that is not a tree search, and so cannot share its work among threads.
+    pub rule: Option<Rule>,
+    /// The work of setting it up, which is put off until its first turn.
+    pub overhead: u64,
     recruit: Box<dyn Fn() -> BoxedWalker<'a> + 'a>,
     walkers: Vec<BoxedWalker<'a>>,
     /// The next job is last.
@@ -27,8 +33,19 @@ pub struct Lane<'a> {
 }
 
 impl<'a> Lane<'a> {
-    pub fn new(name: String, recruit: impl Fn() -> BoxedWalker<'a> + 'a) -> Self {
-        Self { name, walkers: vec![recruit()], recruit: Box::new(recruit), jobs: Vec::new() }
+    pub fn new(
+        store: String,
+        rule: Option<Rule>,
+        recruit: impl Fn() -> BoxedWalker<'a> + 'a,
+    ) -> Self {
+        Self {
+            store,
+            rule,
+            overhead: 0,
+            walkers: Vec::new(),
+            recruit: Box::new(recruit),
+            jobs: Vec::new(),
+        }
     }
 
     /// Forgets all progress, and takes on these tasks.
@@ -43,6 +60,7 @@ impl<'a> Lane<'a> {
 
     /// Runs until the lane is finished, or some thread has spent the quota.
     pub fn run(&mut self, quota: Quota, pool: Option<&ThreadPool>) {
+        let pool = pool.filter(|_| self.rule.is_some());
         let threads = pool.map_or(1, |pool| pool.current_num_threads() + 1);
         while self.walkers.len() < threads {
             self.walkers.push((self.recruit)());
@@ -73,10 +91,7 @@ impl<'a> Lane<'a> {
     }
 
     pub fn effort(&self) -> Effort {
-        self.walkers.iter().map(|walker| walker.effort()).fold(Effort::default(), |a, b| Effort {
-            nodes: a.nodes + b.nodes,
-            work: a.work + b.work,
-        })
+        self.walkers.iter().map(|walker| walker.effort()).fold(Effort::default(), |a, b| a + b)
     }
 
     pub fn memo_hits(&self) -> u64 {
@@ -85,7 +100,16 @@ impl<'a> Lane<'a> {
 
     /// The covers found so far, weighted.
     pub fn count(&mut self) -> BigUint {
-        self.walkers.iter_mut().map(|w| w.stack().count() + &w.harvest().count).sum()
+        self.count_above(usize::MAX)
+    }
+
+    /// The same, less what was counted under the branches that `open(depth)` leaves whole.
+    pub fn count_above(&mut self, depth: usize) -> BigUint {
+        self.walkers.iter_mut().map(|w| w.stack().count(depth) + &w.harvest().count).sum()
+    }
+
+    pub fn depth(&mut self) -> usize {
+        self.walkers.iter_mut().map(|walker| walker.stack().frames.len()).max().unwrap_or(0)
     }
 
     /// An estimate of how much is done, from 0 to 1.
@@ -98,10 +122,11 @@ impl<'a> Lane<'a> {
         self.walkers.iter_mut().flat_map(|w| std::mem::take(&mut w.harvest().covers)).collect()
     }
 
-    /// What is left to do, in the order in which one thread would do it.
-    pub fn open(&mut self) -> Vec<Task> {
+    /// What is left to do, in the order in which one thread would do it. Branches below so many
+    /// levels are left whole, as if they were not begun.
+    pub fn open(&mut self, depth: usize) -> Vec<Task> {
         let mut jobs = self.jobs.clone();
-        self.walkers.iter_mut().for_each(|walker| jobs.extend(walker.stack().waiting()));
+        self.walkers.iter_mut().for_each(|walker| jobs.extend(walker.stack().waiting(depth)));
         jobs.into_iter().rev().map(|job| job.task).collect()
     }
 }

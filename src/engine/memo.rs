@@ -81,7 +81,7 @@ impl Memo {
     }
 
     /// The count, and about how much work it took.
-    pub fn get(&self, key: u128) -> Option<(Tally, u64)> {
+    fn get(&self, key: u128) -> Option<(Tally, u64)> {
         let mut shard = self.shard(key);
         let value = shard.bucket(key)?.iter().find(|s| s.key == key && s.value != 0)?.value;
         let count = match value & LARGE {
@@ -91,7 +91,7 @@ impl Memo {
         Some((count, 3 << (value >> COUNT_BITS) >> 1))
     }
 
-    pub fn put(&self, key: u128, count: &Tally, work: u64) {
+    fn put(&self, key: u128, count: &Tally, work: u64) {
         let mut shard = self.shard(key);
         let buckets = shard.buckets.len();
         if shard.filled >= buckets * WAYS / 2 && buckets < self.most_buckets {
@@ -113,7 +113,9 @@ impl Memo {
 /// One thread's use of the memo. It consults the memo only at depths where that has saved more
 /// work than it cost, apart from a small allowance with which to find out.
 pub struct Recall<'a> {
-    pub memo: &'a Memo,
+    memo: &'a Memo,
+    /// Lanes number their bits differently, so each has its own keys.
+    salt: u128,
     /// Work saved less work spent, by depth.
     balance: Vec<i64>,
     /// What it may lose at one depth before any other work is done.
@@ -128,8 +130,8 @@ impl<'a> Recall<'a> {
     const COST: u64 = 90;
     const DEPTHS: usize = 256;
 
-    pub fn new(memo: &'a Memo, stake: i64) -> Self {
-        Self { memo, balance: vec![0; Self::DEPTHS], stake, hits: 0, work: 0 }
+    pub fn new(memo: &'a Memo, salt: u64, stake: i64) -> Self {
+        Self { memo, salt: salt.into(), balance: vec![0; Self::DEPTHS], stake, hits: 0, work: 0 }
     }
 
     #[inline]
@@ -142,9 +144,13 @@ impl<'a> Recall<'a> {
         let balance = &mut self.balance[depth % Self::DEPTHS];
         self.work += Self::COST;
         *balance -= (Self::COST + key_work) as i64;
-        let (count, saved) = self.memo.get(key)?;
+        let (count, saved) = self.memo.get(key ^ self.salt)?;
         *balance = (*balance + saved as i64).min(1 << 50);
         self.hits += 1;
         Some(count)
+    }
+
+    pub fn put(&self, key: u128, count: &Tally, work: u64) {
+        self.memo.put(key ^ self.salt, count, work);
     }
 }

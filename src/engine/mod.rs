@@ -1,14 +1,24 @@
 //! Problem to covers. The engines know nothing of the language, and look only at structure.
 
+mod bits;
+mod bitset;
+mod cells;
 mod connect;
 mod costs;
 mod estimate;
+mod field;
 mod frame;
+mod guide;
+mod hybrid;
 mod interface;
 mod lane;
+mod layout;
+mod learn;
 mod links;
+mod listing;
 mod memo;
 mod orbits;
+mod order;
 mod parity;
 mod plan;
 #[cfg(test)]
@@ -19,6 +29,8 @@ mod residual;
 mod shortcuts;
 mod store;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod walk;
 

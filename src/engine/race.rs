@@ -1,48 +1,76 @@
 //! A search from start to end: turns for its lanes, and reports between the turns.
 //!
-//! No one strategy wins everywhere, so several race, each on the whole problem, and the one that
-//! seems nearest its end gets most of the turns. Turns are measured in work, never in time, so one
-//! thread always does the same thing.
+//! No one strategy wins everywhere, so several race, each on the whole problem, and the first to
+//! finish gives the answer. Turns are measured in work, never in time, so one thread always does
+//! the same thing.
 
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 use rayon::ThreadPool;
 
-use super::lane::Lane;
+use super::field::{self, LEAST_SHARE, Runner};
+use super::listing::Listing;
 use super::plan::Planner;
+use super::store::Effort;
 use super::walk::{Quota, Rules};
-use super::{Budget, Cover, Decision, Ending, Goal, Observer, Outcome, Progress};
-use super::{Search, State, Stats, Task};
-use crate::problem::Problem;
+use super::{Budget, Ending, Goal, Observer, Outcome, Progress, Search, State, Stats, Task};
 
-/// The work after which a search has proved long, beyond a few passes over the problem.
-const OPENING: u64 = 1_000_000;
-const LONGEST_TURN: u64 = 20_000_000;
 /// The most covers that a thread holds before the observer hears them.
 const BATCH: usize = 4096;
-const REPORT_EVERY: Duration = Duration::from_millis(100);
+/// A race to list covers ends when so many were heard, since it must remember them all.
+const MOST_RACED: usize = 512;
+/// Learning is for problems with no more covers than this.
+const FEW: usize = 64;
+
+/// A state grows with the square of the stack's depth, so it gives up the progress below this.
+const DEEPEST_SAVED: usize = 2000;
+
+/// The sizes of a race's steps.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    /// The work after which a search has proved long, and how much more for each entry.
+    pub opening: u64,
+    pub opening_per_entry: u64,
+    pub shortest_turn: u64,
+    pub longest_turn: u64,
+    pub report_every: Duration,
+}
+
+const PACE: Pace = Pace {
+    opening: 1_000_000,
+    opening_per_entry: 30,
+    shortest_turn: 250_000,
+    longest_turn: 10_000_000,
+    report_every: Duration::from_millis(100),
+};
 
 pub fn search(search: Search, observer: &mut dyn Observer) -> Outcome {
+    search_at(PACE, search, observer)
+}
+
+pub fn search_at(pace: Pace, search: Search, observer: &mut dyn Observer) -> Outcome {
     let Search { problem, goal, settings, budget, filter, from } = search;
     let rules = Rules::new(problem, goal, filter, settings.seed);
     from.best.into_iter().for_each(|cover| rules.podium.offer(cover));
     let memo = OnceLock::new();
     let planner = Planner { rules: &rules, settings, memo: &memo };
-    let mut opening = planner.opening();
+    let mut opening = Runner::new(planner.opening(), 0);
     opening.start(&from.open);
     let mut race = Race {
         planner,
+        pace,
         budget,
-        lanes: vec![opening],
-        leader: 0,
+        tasks: from.open,
+        reduced: None,
+        runners: vec![opening],
         pool: None,
-        count: from.count,
-        unheard: Vec::new(),
-        retired_nodes: 0,
+        listing: Listing::new(from.count, if let Goal::List(most) = goal { most } else { None }),
+        stage: 0,
+        stage_ends: pace.opening + pace.opening_per_entry * problem.entry_count() as u64,
+        retired: Effort::default(),
         reported: Instant::now(),
     };
     let ending = race.run(observer);
@@ -51,141 +79,194 @@ pub fn search(search: Search, observer: &mut dyn Observer) -> Outcome {
 
 struct Race<'a> {
     planner: Planner<'a>,
+    pace: Pace,
     budget: Budget<'a>,
-    lanes: Vec<Lane<'a>>,
-    /// The lane whose state is the search's.
-    leader: usize,
+    /// What the lanes start from, and the same less its symmetry.
+    tasks: Vec<Task>,
+    reduced: Option<Vec<Task>>,
+    runners: Vec<Runner<'a>>,
     pool: Option<ThreadPool>,
-    /// The covers listed, or those counted before the lanes started.
-    count: BigUint,
-    /// Covers found after the observer asked to stop.
-    unheard: Vec<Cover>,
-    retired_nodes: u64,
+    /// Its count is of the covers listed, or of those counted before the lanes started.
+    listing: Listing,
+    /// Each stage may spend more on shortcuts than the last.
+    stage: usize,
+    stage_ends: u64,
+    /// The effort of the lanes that were dropped.
+    retired: Effort,
     reported: Instant,
 }
 
-impl Race<'_> {
+impl<'a> Race<'a> {
     fn run(&mut self, observer: &mut dyn Observer) -> Ending {
-        let rules = self.planner.rules;
-        let opening = OPENING + 30 * rules.problem.entry_count() as u64;
-        let mut is_long = false;
+        let goal = self.planner.rules.goal;
         loop {
-            let finished = self.lanes[self.leader].is_finished();
-            if finished || self.wanted() == 0 || rules.goal == Goal::Best(0) {
+            if self.leader().lane.is_finished()
+                || self.listing.wanted() == 0
+                || goal == Goal::Best(0)
+            {
                 return Ending::Finished;
             }
-            if self.budget.is_spent(self.nodes()) || self.report(observer).is_break() {
+            if self.budget.is_spent(self.effort().nodes) || self.report(observer).is_break() {
                 return Ending::Stopped;
             }
-            let work: u64 = self.lanes.iter().map(|lane| lane.effort().work).sum();
-            if !is_long && work >= opening {
-                is_long = true;
-                self.widen();
-            }
-            let quota = Quota {
-                work: (work / 16).clamp(OPENING / 2, LONGEST_TURN),
-                nodes: self.budget.nodes.map_or(u64::MAX, |most| most - self.nodes()),
-                covers: self.wanted().min(BATCH),
-            };
-            self.lanes[self.leader].run(quota, self.pool.as_ref());
-            if self.list(observer).is_break() && self.wanted() > 0 {
+            if self.effort().work >= self.stage_ends {
+                self.next_stage();
+            } else if self.turn(observer).is_break() && self.listing.wanted() > 0 {
                 return Ending::Stopped;
             }
         }
     }
 
-    /// Brings in the threads, and the other strategies.
-    fn widen(&mut self) {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = self.planner.settings.threads.unwrap_or_else(cores);
-        if threads > 1 {
-            // Without the threads the search is only slower.
-            self.pool = rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build().ok();
+    fn leader(&mut self) -> &mut Runner<'a> {
+        let leader = field::leader(&self.runners);
+        &mut self.runners[leader]
+    }
+
+    fn effort(&self) -> Effort {
+        self.runners.iter().fold(self.retired, |sum, runner| sum + runner.lane.effort())
+    }
+
+    fn turn(&mut self, observer: &mut dyn Observer) -> ControlFlow<()> {
+        let learning = if !self.planner.rules.problem.branch_first.is_empty() {
+            // The modeller knows how the search should go.
+            LEAST_SHARE..=0.25
+        } else if self.listing.wanted() <= FEW {
+            1.0..=4.0
+        } else {
+            LEAST_SHARE..=1.0
+        };
+        let (next, racing) = (field::next(&self.runners, learning), self.runners.len() > 1);
+        if racing && self.runners[next].wants_restart() {
+            self.start(next);
         }
-    }
-
-    /// How many more covers may be listed.
-    fn wanted(&self) -> usize {
-        let Goal::List(Some(most)) = self.planner.rules.goal else { return usize::MAX };
-        let left = most.saturating_sub(self.count.to_u64().unwrap_or(u64::MAX));
-        left.try_into().unwrap_or(usize::MAX)
-    }
-
-    fn nodes(&self) -> u64 {
-        self.retired_nodes + self.lanes.iter().map(|lane| lane.effort().nodes).sum::<u64>()
-    }
-
-    /// Hands the leader's new covers to the observer.
-    fn list(&mut self, observer: &mut dyn Observer) -> ControlFlow<()> {
-        let mut covers = self.lanes[self.leader].take_covers().into_iter();
-        for cover in covers.by_ref().take(self.wanted()) {
-            self.count += 1u8;
-            if observer.cover(&cover).is_break() {
-                self.unheard.extend(covers);
-                return ControlFlow::Break(());
+        let nodes = self.budget.nodes.map_or(u64::MAX, |most| most - self.effort().nodes);
+        let runner = &mut self.runners[next];
+        let work = (runner.work() / 8).clamp(self.pace.shortest_turn, self.pace.longest_turn);
+        let covers = self.listing.wanted().min(if racing { MOST_RACED / 8 } else { BATCH });
+        runner.lane.run(Quota { work, nodes, covers }, self.pool.as_ref());
+        runner.clock();
+        let flow = self.listing.hear(runner.lane.take_covers(), runner.number, racing, observer);
+        if racing && !runner.lane.is_finished() {
+            if runner.lane.count() > BigUint::from(FEW) {
+                self.retain(|runner| runner.lane.rule.is_some());
+            }
+            if self.listing.raced() > MOST_RACED {
+                let leader = self.leader().number;
+                self.retain(|runner| runner.number == leader);
             }
         }
-        ControlFlow::Continue(())
+        flow
+    }
+
+    fn retain(&mut self, keeps: impl Fn(&Runner) -> bool) {
+        let dropped = self.runners.extract_if(.., |runner| !keeps(runner));
+        self.retired = dropped.fold(self.retired, |sum, runner| sum + runner.lane.effort());
+    }
+
+    /// Starts a lane, or starts it again.
+    fn start(&mut self, index: usize) {
+        let runner = &mut self.runners[index];
+        let reduces = runner.uses_symmetry();
+        runner.start(self.reduced.as_ref().filter(|_| reduces).unwrap_or(&self.tasks));
+        self.listing.forget(runner.number);
+    }
+
+    /// The first new stage brings in the threads and the contenders. Any stage looks for shortcuts,
+    /// if the end is far off.
+    fn next_stage(&mut self) {
+        let work = self.effort().work;
+        (self.stage, self.stage_ends) = (self.stage + 1, work.saturating_mul(16));
+        let is_first = self.stage == 1;
+        if is_first {
+            self.pool = self.planner.pool();
+        }
+        if !self.planner.may_race()
+            || !(is_first || self.runners.len() > 1 && self.leader().is_far_off())
+        {
+            return;
+        }
+        if is_first && self.listing.has_heard() {
+            if self.leader().lane.depth() > DEEPEST_SAVED {
+                return;
+            }
+            self.tasks = self.leader().lane.open(usize::MAX);
+        }
+        let effort = if is_first { 2 * work } else { work / 2 };
+        let Some(prospect) = self.planner.prospect(&self.tasks, effort) else {
+            // There is no cover, so any lane may finish at once.
+            return self.leader().start(&[]);
+        };
+        if is_first {
+            self.retain(|_| false);
+            let lanes = self.planner.contenders(&self.tasks, &prospect.blocked).into_iter();
+            self.runners.extend(lanes.enumerate().map(|(number, lane)| Runner::new(lane, number)));
+        }
+        let is_news = prospect.reduced.is_some() && prospect.reduced != self.reduced;
+        if is_news {
+            self.reduced = prospect.reduced;
+        }
+        for index in 0..self.runners.len() {
+            if is_first || is_news && self.runners[index].uses_symmetry() {
+                self.start(index);
+            }
+        }
     }
 
     fn report(&mut self, observer: &mut dyn Observer) -> ControlFlow<()> {
-        if self.reported.elapsed() < REPORT_EVERY {
+        if self.reported.elapsed() < self.pace.report_every {
             return ControlFlow::Continue(());
         }
-        self.reported = Instant::now();
         observer.progress(&Progress {
-            count: self.total(),
+            count: self.count(usize::MAX),
             best_cost: self.planner.rules.podium.least(),
-            nodes: self.nodes(),
-            fraction: self.lanes[self.leader].fraction(),
+            nodes: self.effort().nodes,
+            fraction: self.leader().lane.fraction(),
         });
         if observer.wants_snapshot() {
             observer.snapshot(&self.state(Ending::Stopped))?;
         }
+        self.reported = Instant::now();
         ControlFlow::Continue(())
     }
 
-    fn total(&mut self) -> BigUint {
+    fn count(&mut self, depth: usize) -> BigUint {
         match self.planner.rules.goal {
-            Goal::Count => self.lanes[self.leader].count() + &self.count,
-            Goal::List(_) => self.count.clone(),
+            Goal::Count => self.leader().lane.count_above(depth) + &self.listing.count,
+            Goal::List(_) => self.listing.count.clone(),
             Goal::Best(_) => self.planner.rules.podium.covers().len().into(),
         }
     }
 
     fn state(&mut self, ending: Ending) -> State {
         let rules = self.planner.rules;
+        // Covers that were listed cannot be taken back, as a count can.
+        let must_be_whole = ending == Ending::Finished || self.listing.has_heard();
+        let depth = if must_be_whole { usize::MAX } else { DEEPEST_SAVED };
         let mut open = Vec::new();
         if ending == Ending::Stopped {
-            open.extend(self.unheard.iter().map(|cover| task_of(rules.problem, cover)));
-            open.extend(self.lanes[self.leader].open());
+            let leader = self.leader();
+            let (tasks, number) = (leader.lane.open(depth), leader.number);
+            open = self.listing.correct(tasks, number, rules.problem);
         }
-        State { count: self.total(), best: rules.podium.covers(), open }
+        State { count: self.count(depth), best: rules.podium.covers(), open }
     }
 
     fn outcome(mut self, ending: Ending) -> Outcome {
-        let leader = &self.lanes[self.leader];
         let threads = self.pool.as_ref().map_or(1, |pool| pool.current_num_threads() + 1);
-        let details = vec![
-            ("engine", leader.name.clone()),
-            ("threads", threads.to_string()),
-            ("memo hits", leader.memo_hits().to_string()),
-        ];
-        Outcome { ending, stats: Stats { nodes: self.nodes(), details }, state: self.state(ending) }
+        let lane = &self.leader().lane;
+        let mut details = vec![("engine", lane.store.clone())];
+        details.extend(lane.rule.map(|rule| ("branching", rule.name().into())));
+        details.push(("memo hits", lane.memo_hits().to_string()));
+        if self.runners.len() > 1 {
+            let work = self.effort().work as f64;
+            let shares = self.runners.iter().map(|runner| {
+                let name = runner.lane.rule.map_or(&*runner.lane.store, |rule| rule.name());
+                format!("{name} {:.0}%", 100.0 * runner.work() as f64 / work)
+            });
+            details.push(("shares of work", shares.collect::<Vec<_>>().join(", ")));
+        }
+        details.push(("threads", threads.to_string()));
+        let stats = Stats { nodes: self.effort().nodes, details };
+        Outcome { ending, stats, state: self.state(ending) }
     }
-}
-
-/// The task that holds one cover and no other.
-fn task_of(problem: &Problem, cover: &Cover) -> Task {
-    let mut decisions: Vec<_> = cover.options.iter().map(|&o| Decision::Include(o)).collect();
-    if problem.bounds().iter().any(|bounds| bounds.min < bounds.max) {
-        let is_slack = |bounds: &crate::problem::Bounds| bounds.min < bounds.max;
-        let could_join = problem.options().filter(|option| {
-            let mut entries = problem.option(*option).iter();
-            entries.all(|entry| problem.bounds().get(entry.item.index()).is_none_or(is_slack))
-                && cover.options.binary_search(option).is_err()
-        });
-        decisions.extend(could_join.map(Decision::Exclude));
-    }
-    Task { decisions, ..Task::root() }
 }

@@ -51,6 +51,15 @@ pub struct Effort {
     pub work: u64,
 }
 
+impl std::ops::Add for Effort {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self { nodes: self.nodes + other.nodes, work: self.work + other.work }
+    }
+}
+
 /// A subproblem, as a pruner sees it.
 pub trait View {
     /// In the order of their choice.
@@ -80,11 +89,6 @@ pub trait Store: View {
     /// Equal for two subproblems only if the same sets of options complete them, if the store can
     /// tell.
     fn fingerprint(&mut self) -> Option<u128> {
-        None
-    }
-
-    /// Counts the completions in one go, if the store has a quicker way than the driver's.
-    fn count_quickly(&mut self) -> Option<u64> {
         None
     }
 

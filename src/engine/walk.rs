@@ -62,6 +62,11 @@ impl Quota {
     pub fn work(work: u64) -> Self {
         Self { work, nodes: u64::MAX, covers: usize::MAX }
     }
+
+    #[inline]
+    pub fn is_spent(&self, start: Effort, now: Effort) -> bool {
+        now.work - start.work >= self.work || now.nodes - start.nodes >= self.nodes
+    }
 }
 
 /// What a walker has to show.
@@ -179,13 +184,6 @@ impl<'a, S: Store> Walker<'a, S> {
                 entry = Some((key, before + recall.work));
             }
         }
-        if self.only_counts
-            && let Some(count) = self.store.count_quickly()
-        {
-            let count = u128::from(count).into();
-            self.remember(entry, &count);
-            return Some(count);
-        }
         let options = &mut self.stack.options;
         if let Some(random) = &mut self.random {
             random.shuffle(&mut options[start..]);
@@ -255,7 +253,7 @@ impl<'a, S: Store> Walker<'a, S> {
         if let (Some((key, before)), Some(recall)) = (entry, &self.recall)
             && (self.only_counts || count.as_small() == Some(0))
         {
-            recall.memo.put(key, count, self.store.effort().work + recall.work - before);
+            recall.put(key, count, self.store.effort().work + recall.work - before);
         }
     }
 
@@ -313,8 +311,7 @@ impl<S: Store> Walk for Walker<'_, S> {
         let start = self.effort();
         while self.is_busy() && self.harvest.covers.len() < quota.covers {
             self.step();
-            let now = self.effort();
-            if now.work - start.work >= quota.work || now.nodes - start.nodes >= quota.nodes {
+            if quota.is_spent(start, self.effort()) {
                 break;
             }
         }

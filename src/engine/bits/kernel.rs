@@ -1,0 +1,261 @@
+//! The loops over words, and the only code that depends on the instruction set.
+//!
+//! They are written once, in plain safe Rust. [`Cpu::run`] has them compiled for each vector level,
+//! and `for_width` for each narrow width `W`; `W` is zero for any wider matrix.
+
+use fearless_simd::Level;
+
+use super::Bits;
+use super::matrix::Matrix;
+use crate::engine::Vector;
+use crate::engine::bitset;
+use crate::engine::guide::NO_ITEM;
+use crate::engine::layout::Layout;
+use crate::engine::store::Node;
+use crate::problem::{Item, Opt};
+
+/// The instructions in use.
+#[derive(Clone, Copy)]
+pub struct Cpu {
+    level: Level,
+    most: Vector,
+}
+
+impl Cpu {
+    pub fn new(most: Vector) -> Self {
+        Self { level: Level::new(), most }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.run(|vector| match vector {
+            Vector::Baseline => "baseline",
+            Vector::Avx2 => "AVX2",
+            Vector::Avx512 => "AVX-512",
+        })
+    }
+
+    /// Runs code that is inlined all the way down, and tells it the vector level.
+    #[inline(always)]
+    pub fn run<R>(self, code: impl FnOnce(Vector) -> R) -> R {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        {
+            use fearless_simd::Simd;
+            if let (Vector::Avx512, Some(simd)) = (self.most, self.level.as_avx512()) {
+                return simd.vectorize(
+                    #[inline(always)]
+                    || code(Vector::Avx512),
+                );
+            }
+            if let (Vector::Avx2 | Vector::Avx512, Some(simd)) = (self.most, self.level.as_avx2()) {
+                return simd.vectorize(
+                    #[inline(always)]
+                    || code(Vector::Avx2),
+                );
+            }
+        }
+        code(Vector::Baseline)
+    }
+}
+
+/// Calls a method of the store, at its vector level and for its matrix's width.
+macro_rules! for_width {
+    ($bits:ident.$method:ident($($argument:expr),*)) => {
+        match $bits.matrix.width {
+            1 => $bits.cpu.run(#[inline(always)] |_| $bits.$method::<1>($($argument),*)),
+            2 => $bits.cpu.run(#[inline(always)] |_| $bits.$method::<2>($($argument),*)),
+            3 => $bits.cpu.run(#[inline(always)] |_| $bits.$method::<3>($($argument),*)),
+            4 => $bits.cpu.run(#[inline(always)] |_| $bits.$method::<4>($($argument),*)),
+            _ => $bits.cpu.run(#[inline(always)] |_| $bits.$method::<0>($($argument),*)),
+        }
+    };
+}
+pub(super) use for_width;
+
+#[inline(always)]
+fn count_common(a: &[u64], b: &[u64]) -> u32 {
+    a.iter().zip(b).map(|(a, b)| u64::from((a & b).count_ones())).sum::<u64>() as u32
+}
+
+impl Matrix {
+    /// How many of an item's options are live.
+    #[inline(always)]
+    fn size<const W: usize>(&self, item: usize, state: &[u64]) -> u32 {
+        let span = self.span::<W>(item);
+        count_common(self.column::<W>(item, span.clone()), &state[span])
+    }
+
+    /// The bits of an item's live options.
+    #[inline(always)]
+    fn live_bits<const W: usize>(&self, item: usize, state: &[u64]) -> impl Iterator<Item = usize> {
+        let span = self.span::<W>(item);
+        let words = self.column::<W>(item, span.clone()).iter().zip(&state[span.clone()]);
+        span.zip(words).flat_map(|(index, (a, b))| bitset::members_of(index, a & b))
+    }
+
+    /// Removes an item's options, apart from those of one shade.
+    #[inline(always)]
+    fn purify<const W: usize>(&self, item: usize, shade: usize, state: &mut [u64]) -> usize {
+        let span = self.span::<W>(item);
+        let (all, kept) =
+            (self.column::<W>(item, span.clone()), self.column::<W>(shade, span.clone()));
+        for ((word, all), kept) in state[span].iter_mut().zip(all).zip(kept) {
+            *word &= !all | kept;
+        }
+        all.len()
+    }
+
+    /// Removes what an option rules out whatever else is chosen, and returns the work.
+    #[inline(always)]
+    fn strike<const W: usize>(&self, bit: usize, layout: &Layout, state: &mut [u64]) -> u64 {
+        bitset::remove(state, bit);
+        let mut work = 10;
+        for spot in layout.option(self.options[bit]) {
+            let item = spot.item as usize;
+            if !layout.is_counted(spot.item) {
+                work += 3 + self.purify::<W>(item, spot.shade as usize, state) / 4;
+                if item < layout.bounds.len() {
+                    bitset::remove(&mut state[self.width::<W>()..], item);
+                }
+            }
+        }
+        work as u64
+    }
+
+    /// Makes sure of an option's row, and returns the work.
+    #[inline(always)]
+    fn make_row<const W: usize>(&mut self, bit: usize, layout: &Layout) -> u64 {
+        if self.has_row[bit] {
+            return 0;
+        }
+        self.has_row[bit] = true;
+        let mut rows = std::mem::take(&mut self.rows);
+        let row = &mut rows[bit * self.stride..][..self.stride];
+        row.fill(!0);
+        let work = self.strike::<W>(bit, layout, row);
+        self.rows = rows;
+        work
+    }
+}
+
+impl Bits {
+    /// Writes at `self.at` the state at `from` with one more option chosen.
+    #[inline(always)]
+    pub(super) fn include<const W: usize>(&mut self, bit: usize, from: usize) {
+        let (matrix, layout) = (&mut *self.matrix, &*self.layout);
+        let (option, width, stride) = (matrix.options[bit], matrix.width::<W>(), matrix.stride);
+        self.chosen.push(option);
+        self.effort.nodes += 1;
+        self.effort.work += 12 + stride as u64 / 3;
+        let (older, state) = self.states.split_at_mut(self.at);
+        let (source, state) = (older.get(from..from + stride), &mut state[..stride]);
+        if matrix.has_row.is_empty() {
+            source.into_iter().for_each(|source| state.copy_from_slice(source));
+            self.effort.work += matrix.strike::<W>(bit, layout, state);
+        } else {
+            self.effort.work += matrix.make_row::<W>(bit, layout);
+            let row = &matrix.rows[bit * stride..][..stride];
+            // A short loop of known length is much quicker than one of unknown length.
+            let known = if W > 0 && stride == W + 1 { W + 1 } else { 0 };
+            match source {
+                Some(source) if known > 0 => (0..known).for_each(|i| state[i] = source[i] & row[i]),
+                Some(source) => (0..stride).for_each(|i| state[i] = source[i] & row[i]),
+                None if known > 0 => (0..known).for_each(|i| state[i] &= row[i]),
+                None => (0..stride).for_each(|i| state[i] &= row[i]),
+            }
+        }
+        for &item in layout.counted(option) {
+            let item = item as usize;
+            self.quotas.take(item);
+            self.effort.work += 4;
+            if self.quotas.need[item] == 0 {
+                bitset::remove(&mut state[width..], item);
+            }
+            if self.quotas.room[item] == 0 {
+                matrix.purify::<W>(item, layout.plain() as usize, state);
+            }
+        }
+    }
+
+    /// Looks at the needy items from `start` on, and stops at one with no more options than it
+    /// needs. Otherwise it returns the best score.
+    #[inline(always)]
+    fn scan<const W: usize>(&mut self, start: usize) -> Result<u64, (usize, u32)> {
+        let matrix = &*self.matrix;
+        let (live, needy) = self.states[self.at..][..matrix.stride].split_at(matrix.width::<W>());
+        let (mut best, mut seen, mut words) = (NO_ITEM, 0, 0);
+        let mut skipped = !0 << (start % 64);
+        let found = 'scan: {
+            for (index, &word) in needy.iter().enumerate().skip(start / 64) {
+                for item in bitset::members_of(index, word & skipped) {
+                    let (size, need) = (matrix.size::<W>(item, live), self.quotas.need[item]);
+                    seen += 1;
+                    words += matrix.span::<W>(item).len();
+                    if size <= need {
+                        break 'scan Err((item, size));
+                    }
+                    best = best.min(self.guide.score(item, size - need + 1));
+                    if seen == self.guide.window {
+                        break 'scan Ok(best);
+                    }
+                }
+                skipped = !0;
+            }
+            Ok(best)
+        };
+        self.columns_read += seen as u64;
+        self.effort.work += (8 + if W == 0 { 3 * seen } else { seen } + words / 3) as u64;
+        found
+    }
+
+    #[inline(always)]
+    pub(super) fn pick<const W: usize>(&mut self, options: &mut Vec<Opt>) -> Node {
+        let mut start = 0;
+        let best = loop {
+            match self.scan::<W>(start) {
+                Ok(best) if start == 0 => break best,
+                // The items that were passed may have lost options since.
+                Ok(_) => start = 0,
+                Err((item, size)) if size < self.quotas.need[item] => {
+                    self.guide.blame(item);
+                    return Node::Dead;
+                }
+                Err((item, _)) => {
+                    let forced = self.matrix.live_bits::<W>(item, self.state()).next();
+                    self.include::<W>(forced.expect("a forced option"), self.at);
+                    start = if self.guide.window == usize::MAX { item } else { 0 };
+                }
+            }
+        };
+        let live = &self.states[self.at..][..self.matrix.width::<W>()];
+        let item = if best != NO_ITEM {
+            best as u32 as usize
+        } else if let Some(bit) = bitset::members(live).next() {
+            self.layout.option(self.matrix.options[bit])[0].item as usize
+        } else {
+            return Node::Solved;
+        };
+        let (need, room) = (self.quotas.need[item], self.quotas.room[item]);
+        let node = match need {
+            0 => Node::Either { need, size: self.matrix.size::<W>(item, live) },
+            _ => Node::branch(Item(item as u32), need, room, self.matrix.size::<W>(item, live)),
+        };
+        let listed = self.matrix.live_bits::<W>(item, live).take(node.listed());
+        listed.for_each(|bit| options.push(self.matrix.options[bit]));
+        self.effort.work += 30;
+        node
+    }
+
+    #[inline(always)]
+    pub(super) fn live_count<const W: usize>(&self) -> usize {
+        let live = &self.states[self.at..][..self.matrix.width::<W>()];
+        count_common(live, live) as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn quotas_fingerprint<const W: usize>(&self) -> (u128, u64) {
+        self.quotas.fingerprint(
+            #[inline(always)]
+            |item| self.matrix.size::<W>(item, self.state()),
+        )
+    }
+}

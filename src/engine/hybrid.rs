@@ -1,0 +1,85 @@
+//! Dancing cells near the root, and bit sets wherever the subproblem has become small and dense.
+
+use super::bits::Bits;
+use super::cells::Cells;
+use super::store::{Effort, Node, Store, View};
+use crate::problem::Opt;
+
+/// The most live options that are handed to the bit sets.
+pub const SMALL: usize = 4096;
+/// A subproblem is dense if the step to it removed at least one option for so many that are left.
+/// Making its matrix then costs about as much as another such step.
+const DENSE: usize = 2;
+
+pub struct Hybrid {
+    cells: Cells,
+    bits: Bits,
+    /// How many levels the bit sets hold, counting the one that handed over.
+    inside: usize,
+}
+
+impl Hybrid {
+    pub fn new(cells: Cells, bits: Bits) -> Self {
+        Self { cells, bits, inside: 0 }
+    }
+}
+
+/// Calls a method of whichever store has the current level.
+macro_rules! current {
+    ($hybrid:ident.$($call:tt)*) => {
+        if $hybrid.inside > 0 { $hybrid.bits.$($call)* } else { $hybrid.cells.$($call)* }
+    };
+}
+
+impl View for Hybrid {
+    fn chosen(&self) -> &[Opt] {
+        current!(self.chosen())
+    }
+
+    fn is_live(&self, option: Opt) -> bool {
+        current!(self.is_live(option))
+    }
+
+    fn live(&self, options: &mut Vec<Opt>) {
+        current!(self.live(options))
+    }
+}
+
+impl Store for Hybrid {
+    fn descend(&mut self, option: Option<Opt>) {
+        self.inside += usize::from(self.inside > 0);
+        current!(self.descend(option))
+    }
+
+    fn ascend(&mut self) {
+        self.inside = self.inside.saturating_sub(1);
+        current!(self.ascend())
+    }
+
+    fn exclude(&mut self, option: Opt) {
+        current!(self.exclude(option))
+    }
+
+    fn choose(&mut self, options: &mut Vec<Opt>) -> Node {
+        current!(self.choose(options))
+    }
+
+    fn open(&mut self, node: Node) {
+        let (live, removed) = self.cells.census();
+        let is_optional = matches!(node, Node::Each { optional: true, .. });
+        if self.inside == 0 && live <= SMALL && live <= DENSE * removed && !is_optional {
+            self.bits.load(&self.cells, &self.cells.needy, &self.cells.quotas);
+            self.inside = 1;
+        } else {
+            current!(self.open(node))
+        }
+    }
+
+    fn fingerprint(&mut self) -> Option<u128> {
+        current!(self.fingerprint())
+    }
+
+    fn effort(&self) -> Effort {
+        self.cells.effort() + self.bits.effort()
+    }
+}

@@ -1,0 +1,216 @@
+//! A problem as the tuned stores read it: primary items renumbered in the order of preference,
+//! and colours numbered densely.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::problem::{Bounds, Colour, Item, Opt, Problem};
+
+/// One item of an option.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    pub item: u32,
+    /// Names the item with its colour, by a number above every item's. All uses without a colour
+    /// share [`Layout::plain`].
+    pub shade: u32,
+}
+
+pub struct Layout {
+    /// The bounds of each primary item.
+    pub bounds: Vec<Bounds>,
+    /// How many of the first items the problem wants branched on first.
+    pub preferred: usize,
+    /// How many usable options each item has.
+    pub sizes: Vec<u32>,
+    /// One more than the last shade.
+    pub slots: usize,
+    /// The options neither blocked nor ruled out by a bound of zero, sorted by their first primary item.
+    pub usable: Vec<Opt>,
+    pub spots: Vec<Spot>,
+    starts: Vec<u32>,
+    /// The same for each option's counted items. Both are empty if no item is counted.
+    counted: Vec<u32>,
+    counted_starts: Vec<u32>,
+    keys: OnceLock<Vec<u128>>,
+}
+
+impl Layout {
+    /// `order` has every primary item. The problem's own preferences go before it.
+    pub fn new(problem: &Problem, order: impl IntoIterator<Item = Item>, blocked: &[Opt]) -> Self {
+        const UNSET: u32 = u32::MAX;
+        let mut number = vec![UNSET; problem.primary_count()];
+        let mut bounds = Vec::with_capacity(number.len());
+        let mut place = |item: Item| {
+            if number[item.index()] == UNSET {
+                number[item.index()] = bounds.len() as u32;
+                bounds.push(problem.bounds()[item.index()]);
+            }
+            bounds.len()
+        };
+        let preferred = problem.branch_first.iter().fold(0, |_, &item| place(item));
+        order.into_iter().for_each(|item| _ = place(item));
+
+        let plain = problem.item_count() as u32;
+        let mut shades = FxHashMap::default();
+        let mut spots = Vec::with_capacity(problem.entry_count());
+        let (mut starts, mut usable, mut sizes) = (vec![0], Vec::new(), vec![0; plain as usize]);
+        let mut is_blocked = vec![false; problem.option_count()];
+        blocked.iter().for_each(|option| is_blocked[option.index()] = true);
+        for option in problem.options() {
+            let start = spots.len();
+            spots.extend(problem.option(option).iter().map(|&entry| {
+                let fresh = plain + 1 + shades.len() as u32;
+                let shade = match entry.colour {
+                    Colour::NONE => plain,
+                    _ => *shades.entry(entry).or_insert(fresh),
+                };
+                Spot { item: *number.get(entry.item.index()).unwrap_or(&entry.item.0), shade }
+            }));
+            starts.push(spots.len() as u32);
+            let own = &mut spots[start..];
+            own.sort_unstable_by_key(|spot| spot.item);
+            if !is_blocked[option.index()]
+                && own.iter().all(|spot| bounds.get(spot.item as usize).is_none_or(|b| b.max > 0))
+            {
+                own.iter().for_each(|spot| sizes[spot.item as usize] += 1);
+                usable.push(option);
+            }
+        }
+        usable.sort_by_key(|option| spots[starts[option.index()] as usize].item);
+        let mut layout = Self {
+            counted: Vec::new(),
+            counted_starts: Vec::new(),
+            bounds,
+            preferred,
+            sizes,
+            slots: plain as usize + 1 + shades.len(),
+            usable,
+            spots,
+            starts,
+            keys: OnceLock::new(),
+        };
+        if layout.bounds.iter().any(|bounds| bounds.max > 1) {
+            layout.index_counted(problem);
+        }
+        layout
+    }
+
+    fn index_counted(&mut self, problem: &Problem) {
+        let (mut counted, mut starts) = (Vec::new(), vec![0]);
+        for option in problem.options() {
+            let items = self.option(option).iter().map(|spot| spot.item);
+            counted.extend(items.filter(|&item| self.is_counted(item)));
+            starts.push(counted.len() as u32);
+        }
+        (self.counted, self.counted_starts) = (counted, starts);
+    }
+
+    #[inline(always)]
+    pub fn has_counts(&self) -> bool {
+        !self.counted.is_empty()
+    }
+
+    /// An option's items that have room for several options.
+    #[inline(always)]
+    pub fn counted(&self, option: Opt) -> &[u32] {
+        match self.counted_starts.get(option.index()..option.index() + 2) {
+            Some(&[start, end]) => &self.counted[start as usize..end as usize],
+            _ => &[],
+        }
+    }
+
+    pub fn option_count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// The shade of a use without a colour.
+    #[inline(always)]
+    pub fn plain(&self) -> u32 {
+        self.sizes.len() as u32
+    }
+
+    /// Where an option's items are in `spots`.
+    #[inline(always)]
+    pub fn range(&self, option: Opt) -> Range<usize> {
+        self.starts[option.index()] as usize..self.starts[option.index() + 1] as usize
+    }
+
+    /// An option's items in increasing order, so the primary ones come first.
+    #[inline(always)]
+    pub fn option(&self, option: Opt) -> &[Spot] {
+        &self.spots[self.range(option)]
+    }
+
+    /// The mean number of items in an option.
+    pub fn mean_length(&self) -> f64 {
+        self.spots.len() as f64 / self.option_count().max(1) as f64
+    }
+
+    /// Whether an item has room for several options.
+    #[inline(always)]
+    pub fn is_counted(&self, item: u32) -> bool {
+        self.bounds.get(item as usize).is_some_and(|bounds| bounds.max > 1)
+    }
+
+    /// A random number for each option. Their exclusive or is the fingerprint of a set.
+    pub fn keys(&self) -> &[u128] {
+        self.keys.get_or_init(|| (0..self.option_count()).map(|o| key(o as u32, 0)).collect())
+    }
+}
+
+/// A random number that depends on its arguments alone.
+fn key(index: u32, tag: u64) -> u128 {
+    // Twelve bytes, so that it differs from the hash of any whole number of words.
+    xxhash_rust::xxh3::xxh3_128(&(u128::from(tag) << 32 | u128::from(index)).to_le_bytes()[..12])
+}
+
+/// What each primary item still needs and has room for. Only the items with room for several
+/// options are kept up to date: a store knows by other means when the rest are covered.
+#[derive(Clone)]
+pub struct Quotas {
+    pub need: Vec<u32>,
+    pub room: Vec<u32>,
+    counted: Vec<u32>,
+}
+
+impl Quotas {
+    pub fn new(layout: &Layout) -> Self {
+        Self {
+            need: layout.bounds.iter().map(|bounds| bounds.min).collect(),
+            room: layout.bounds.iter().map(|bounds| bounds.max).collect(),
+            counted: (0..layout.bounds.len() as u32).filter(|&i| layout.is_counted(i)).collect(),
+        }
+    }
+
+    /// Gives a counted item one more option.
+    #[inline(always)]
+    pub fn take(&mut self, item: usize) {
+        self.room[item] -= 1;
+        self.need[item] = self.need[item].saturating_sub(1);
+    }
+
+    #[inline(always)]
+    pub fn give_back(&mut self, item: usize, layout: &Layout) {
+        let Bounds { min, max } = layout.bounds[item];
+        self.room[item] += 1;
+        self.need[item] = min.saturating_sub(max - self.room[item]);
+    }
+
+    /// The fingerprint of the quotas that still bind, given the items' sizes, and its work.
+    #[inline(always)]
+    pub fn fingerprint(&self, size: impl Fn(usize) -> u32) -> (u128, u64) {
+        let mut print = 0;
+        for &item in &self.counted {
+            let (need, room) = (self.need[item as usize], self.room[item as usize]);
+            // An item's need, while it has one, tells its room too.
+            if need > 0 {
+                print ^= key(item, 2 * u64::from(need));
+            } else if room > 0 && room < size(item as usize) {
+                print ^= key(item, 2 * u64::from(room) + 1);
+            }
+        }
+        (print, 5 * self.counted.len() as u64)
+    }
+}
