@@ -74,6 +74,9 @@ impl Output {
                 return Ok(Self::stream(name, file));
             }
         }
+        if path.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(io::ErrorKind::NotADirectory.into());
+        }
         let target = follow_links(path)?;
         let folder = target.parent().unwrap_or(Path::new(""));
         // Made as any new file is, since `tempfile` would make it private.

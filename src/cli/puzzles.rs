@@ -65,12 +65,13 @@ pub fn choose(
     let (lines, paragraphs) = (Split::Lines.cut(text), Split::Paragraphs.cut(text));
     let titled = paragraphs.iter().any(|puzzle| puzzle.title.is_some());
     let looks_like_grids = paragraphs.iter().filter(|it| it.text.contains('\n')).count() > 1;
-    let order = match titled {
-        true => [Split::Lines, Split::Titles, Split::Paragraphs, Split::Pairs],
-        false => [Split::Lines, Split::Paragraphs, Split::Pairs, Split::Titles],
+    let order: &[Split] = match (titled, paragraphs.len() % 2) {
+        (true, _) => &[Split::Lines, Split::Titles, Split::Paragraphs],
+        (false, 0) => &[Split::Lines, Split::Paragraphs, Split::Pairs, Split::Titles],
+        (false, _) => &[Split::Lines, Split::Paragraphs, Split::Titles],
     };
     let mut readings: Vec<(Split, Vec<Puzzle>)> = Vec::new();
-    for split in order {
+    for &split in order {
         let puzzles = split.cut(text);
         let is_new = readings.iter().all(|(_, known)| !texts(known).eq(texts(&puzzles)));
         if is_new && (!puzzles.is_empty() || split == Split::Lines) {

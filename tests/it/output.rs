@@ -39,6 +39,7 @@ fn a_failure_leaves_the_old_file_and_no_other() {
     scratch.xcc(&["count", "m.xcc", "--sweep", "n=1..3", "-o", "out"]).refuses("too large");
     scratch.xcc(&["solve", "std.queens", "-o", "out", "--svg", "./out"]).refuses("two outputs");
     scratch.xcc(&["compile", "m.xcc", "-o", "absent/out"]).refuses("cannot write `absent/out`");
+    scratch.xcc(&["compile", "m.xcc", "-o", "absent/"]).refuses("cannot write `absent/`");
     // A quota on file size fails a write part of the way through, as a full disk does.
     let quota = "trap '' XFSZ; ulimit -f 1; xcc compile std.queens -D n=20 -o out";
     scratch.sh(quota).refuses("cannot write `out`");
@@ -141,12 +142,4 @@ fn colour_needs_a_terminal_and_yields_to_no_color() {
         assert!(!coloured("NO_COLOR=1", command), "{command}");
         assert!(!coloured("", &format!("{command} 2>&1 | cat")), "{command}");
     }
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn a_long_search_shows_progress_on_a_terminal() {
-    let command = "xcc count std.queens -D n=26 --threads 1 --timeout 2";
-    let script = format!("TERM=xterm script -qec 'stty cols 120; {command}' log");
-    Scratch::new().sh(&script).exits(3).shows("nodes/s").shows("partial");
 }

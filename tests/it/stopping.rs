@@ -1,6 +1,6 @@
 //! Timeouts and signals: "gave up" never looks like "none".
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::Stdio;
 
 use crate::support::{Run, Scratch, XCC, on_model, xcc};
@@ -73,4 +73,25 @@ fn signals_stop_a_search_with_what_is_known() {
         let count = run.json().len();
         run.exits(3).says("interrupted").says(&format!("after {count} solution"));
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_terminal_shows_progress_until_ctrl_c() {
+    // `script` gives the command a terminal, and types what it is sent.
+    let line = format!("stty cols 120; exec xcc {} --timeout 60", endless("count", &[]).join(" "));
+    let scratch = Scratch::new();
+    let mut command = scratch.command("script");
+    command.args(["-qec", &line, "log"]).env("TERM", "xterm");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut screen = BufReader::new(child.stdout.take().unwrap());
+    let mut seen = Vec::new();
+    while !seen.ends_with(b"nodes/") {
+        assert_ne!(screen.read_until(b'/', &mut seen).unwrap(), 0, "no progress was shown");
+    }
+    child.stdin.as_mut().unwrap().write_all(b"\x03").unwrap();
+    let mut rest = String::new();
+    screen.read_to_string(&mut rest).unwrap();
+    assert!(rest.contains("interrupted: at least"), "{rest}");
+    assert_eq!(child.wait().unwrap().code(), Some(3));
 }
