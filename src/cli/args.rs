@@ -14,6 +14,30 @@ use crate::engine::{self, Engine, Vector};
 use crate::limits::Limits;
 use crate::lower::Encoding;
 
+/// What `solve` and `count` share.
+#[derive(Args, Clone, Debug)]
+pub struct RunArgs {
+    #[command(flatten)]
+    pub model: ModelArgs,
+
+    #[command(flatten)]
+    pub search: SearchArgs,
+
+    #[command(flatten)]
+    pub series: SeriesArgs,
+}
+
+/// What `check` and `compile` share.
+#[derive(Args, Clone, Debug)]
+pub struct BuildArgs {
+    /// Print the problem's sizes on standard error
+    #[arg(long)]
+    pub stats: bool,
+
+    #[command(flatten)]
+    pub model: ModelArgs,
+}
+
 /// Which problem.
 #[derive(Args, Clone, Debug)]
 pub struct ModelArgs {
@@ -124,7 +148,7 @@ impl EngineArgs {
     }
 }
 
-/// What `solve` and `count` share.
+/// One search.
 #[derive(Args, Clone, Debug)]
 pub struct SearchArgs {
     /// Take one solution from each class of solutions that a symmetry carries to each other

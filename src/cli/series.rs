@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::args::{ModelArgs, SearchArgs, SeriesArgs, Setting};
+use super::args::{RunArgs, Setting};
 use super::disk::name_of;
 use super::load::Loaded;
 use super::puzzles::{self, Puzzle, Split};
@@ -41,12 +41,8 @@ pub struct Case<'a> {
 }
 
 impl Series {
-    pub fn new(
-        shell: &mut Shell,
-        model: &ModelArgs,
-        search: &SearchArgs,
-        args: &SeriesArgs,
-    ) -> Result<Self> {
+    pub fn new(shell: &mut Shell, args: &RunArgs) -> Result<Self> {
+        let RunArgs { model, search, series: args } = args;
         let mut loaded = model.load(shell)?;
         loaded.recipe.inputs.symmetry = search.up_to_symmetry;
         let mut first = loaded.clone();

@@ -1,6 +1,6 @@
 //! `xcc check`.
 
-use crate::cli::args::ModelArgs;
+use crate::cli::args::BuildArgs;
 use crate::cli::outcome::{Result, Status};
 use crate::cli::search::say_sizes;
 use crate::cli::shell::Shell;
@@ -11,19 +11,15 @@ use crate::cli::shell::Shell;
   xcc check model.xcc
   xcc check std.soma --stats")]
 pub struct Args {
-    /// Print the problem's sizes on standard error
-    #[arg(long)]
-    stats: bool,
-
     #[command(flatten)]
-    model: ModelArgs,
+    build: BuildArgs,
 }
 
 pub fn run(args: &Args, shell: &mut Shell) -> Result<Status> {
-    let mut loaded = args.model.load(shell)?;
+    let mut loaded = args.build.model.load(shell)?;
     loaded.recipe.inputs.symmetry = true;
     let instance = loaded.compile(shell)?;
-    if args.stats {
+    if args.build.stats {
         say_sizes(instance.problem());
     }
     Ok(Status::Answered)

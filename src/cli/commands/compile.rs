@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::cli::args::ModelArgs;
+use crate::cli::args::BuildArgs;
 use crate::cli::outcome::{Result, Status};
 use crate::cli::output::Output;
 use crate::cli::search::say_sizes;
@@ -24,16 +24,12 @@ pub struct Args {
     #[arg(long)]
     long_names: bool,
 
-    /// Print the problem's sizes on standard error
-    #[arg(long)]
-    stats: bool,
-
     #[command(flatten)]
-    model: ModelArgs,
+    build: BuildArgs,
 }
 
 pub fn run(args: &Args, shell: &mut Shell) -> Result<Status> {
-    let mut loaded = args.model.load(shell)?;
+    let mut loaded = args.build.model.load(shell)?;
     let mut output = Output::open(args.output.as_deref(), &shell.disk)?;
     loaded.recipe.for_text = true;
     let instance = loaded.compile(shell)?;
@@ -43,7 +39,7 @@ pub fn run(args: &Args, shell: &mut Shell) -> Result<Status> {
     let fitted = dlx::fit(instance.problem(), instance.names(), &settings, &mut warnings);
     shell.warn(warnings);
     let fitted = fitted?;
-    if args.stats {
+    if args.build.stats {
         say_sizes(&fitted.listing.problem);
     }
     output.write_with(|out| write!(out, "{fitted}"))?;

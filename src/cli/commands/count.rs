@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::cli::args::{ModelArgs, SearchArgs, SeriesArgs};
+use crate::cli::args::RunArgs;
 use crate::cli::outcome::{Result, Status};
 use crate::cli::output::Output;
 use crate::cli::search;
@@ -29,21 +29,15 @@ pub struct Args {
     output: Option<PathBuf>,
 
     #[command(flatten)]
-    model: ModelArgs,
-
-    #[command(flatten)]
-    search: SearchArgs,
-
-    #[command(flatten)]
-    series: SeriesArgs,
+    run: RunArgs,
 }
 
 pub fn run(args: &Args, shell: &mut Shell) -> Result<Status> {
-    let series = Series::new(shell, &args.model, &args.search, &args.series)?;
+    let series = Series::new(shell, &args.run)?;
     let mut output = Output::open(args.output.as_deref(), &shell.disk)?;
     for case in series.sweeps().flatten() {
         let instance = case.compile(shell)?;
-        let outcome = search::run(shell, &args.search, &instance, Goal::Count, &mut output)?;
+        let outcome = search::run(shell, &args.run.search, &instance, Goal::Count, &mut output)?;
         let count = outcome.state.count;
         if outcome.ending == Ending::Stopped {
             let (reason, found) = (shell.stop.reason(), quantity(count, "solution"));

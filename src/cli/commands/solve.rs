@@ -1,6 +1,6 @@
 //! `xcc solve`.
 
-use crate::cli::args::{ModelArgs, SearchArgs, SeriesArgs};
+use crate::cli::args::RunArgs;
 use crate::cli::outcome::{Result, Status};
 use crate::cli::output::Output;
 use crate::cli::print::{PrintArgs, Printer};
@@ -41,13 +41,7 @@ pub struct Args {
     print: PrintArgs,
 
     #[command(flatten)]
-    model: ModelArgs,
-
-    #[command(flatten)]
-    search: SearchArgs,
-
-    #[command(flatten)]
-    series: SeriesArgs,
+    run: RunArgs,
 }
 
 /// What one run found.
@@ -63,7 +57,7 @@ enum Found {
 }
 
 pub fn run(args: &Args, shell: &mut Shell) -> Result<Status> {
-    let series = Series::new(shell, &args.model, &args.search, &args.series)?;
+    let series = Series::new(shell, &args.run)?;
     let mut printer = Printer::open(&args.print, &shell.disk)?;
     let mut status = Status::Answered;
     for sweep in series.sweeps() {
@@ -78,7 +72,7 @@ pub fn run(args: &Args, shell: &mut Shell) -> Result<Status> {
             Found::Enough => {}
             Found::Nothing | Found::TooMany => status = Status::Negative,
             Found::BestSoFar | Found::Unfinished => {
-                let whole = found == Found::BestSoFar && args.series.each.is_none();
+                let whole = found == Found::BestSoFar && args.run.series.each.is_none();
                 printer.finish(whole, &shell.disk)?;
                 return Ok(Status::Stopped);
             }
@@ -97,7 +91,7 @@ fn solve(args: &Args, shell: &mut Shell, case: &Case, printer: &mut Printer) -> 
     };
     (printer.heading, printer.params) = (case.heading(), case.params(instance));
     let mut listing = Listing { instance, printer, first_two: Vec::new() };
-    let outcome = search::run(shell, &args.search, instance, goal, &mut listing)?;
+    let outcome = search::run(shell, &args.run.search, instance, goal, &mut listing)?;
     let Listing { first_two, .. } = listing;
     let (state, partial) = (outcome.state, outcome.ending == Ending::Stopped);
     for cover in &state.best {
@@ -117,7 +111,7 @@ fn solve(args: &Args, shell: &mut Shell, case: &Case, printer: &mut Printer) -> 
         let found = quantity(count, "solution");
         tell(&format!("{reason} after {found}: the search is partial, so there may be more"));
         Found::Unfinished
-    } else if let (0, Some(part)) = (count.bits(), args.search.keep.part) {
+    } else if let (0, Some(part)) = (count.bits(), args.run.search.keep.part) {
         tell(&format!("no solution in part {part}"));
         Found::Nothing
     } else if count.bits() == 0 {
