@@ -177,3 +177,64 @@ pub fn is_in_one_part(lattice: Lattice, cells: &[Cell]) -> bool {
     }
     unseen.is_empty()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Every figure of `size` cells, up to translation.
+    fn fixed_figures(lattice: Lattice, size: usize) -> FxHashSet<Vec<Cell>> {
+        let seeds = [[0, 0, 0], [0, 0, 1]].map(|cell| normalized(lattice, &[cell]));
+        (1..size).fold(seeds.into_iter().collect(), |figures: FxHashSet<Vec<Cell>>, _| {
+            let mut larger = FxHashSet::default();
+            for figure in &figures {
+                let around = figure.iter().flat_map(|&cell| lattice.neighbours(cell));
+                let free = around.filter(|cell| !figure.contains(cell));
+                larger
+                    .extend(free.map(|cell| normalized(lattice, &[&figure[..], &[cell]].concat())));
+            }
+            larger
+        })
+    }
+
+    /// The numbers of fixed, one-sided and free polyominoes, polycubes, polyhexes and polyiamonds.
+    #[test]
+    fn motions_give_the_known_numbers_of_polyforms() {
+        for (lattice, size, known) in [
+            (Lattice::Square, 5, [63, 18, 12]),
+            (Lattice::Cube, 5, [534, 29, 23]),
+            (Lattice::Hex, 4, [44, 10, 7]),
+            (Lattice::Triangle, 6, [94, 19, 12]),
+        ] {
+            let figures = fixed_figures(lattice, size);
+            let classes = |reflections| {
+                let least = |figure: &Vec<Cell>| {
+                    orientations(lattice, figure, true, reflections).into_iter().min()
+                };
+                figures.iter().map(least).collect::<FxHashSet<_>>().len()
+            };
+            assert_eq!([figures.len(), classes(false), classes(true)], known, "{lattice:?}");
+        }
+    }
+
+    #[test]
+    fn boards_have_their_known_groups() {
+        let block = |layers: i64, rows: i64, cols: i64| -> Vec<Cell> {
+            (0..layers * rows * cols)
+                .map(|k| [k / cols / rows, k / cols % rows, k % cols])
+                .collect()
+        };
+        let hexagon: Vec<_> = Lattice::Hex.neighbours([0, 2, 1]).collect();
+        for (lattice, cells, order) in [
+            (Lattice::Square, block(1, 3, 3), 8),
+            (Lattice::Square, block(1, 2, 3), 4),
+            (Lattice::Square, block(1, 1, 3), 2),
+            (Lattice::Cube, block(2, 2, 2), 48),
+            (Lattice::Cube, block(1, 2, 3), 4),
+            (Lattice::Hex, hexagon, 12),
+            (Lattice::Triangle, block(1, 2, 3), 12),
+        ] {
+            assert_eq!(automorphisms(lattice, &cells).len(), order);
+        }
+    }
+}

@@ -11,7 +11,7 @@ use super::listing::{Listing, View};
 use super::store::TRUE;
 use super::val::{Parts, Val};
 use crate::diagnostic::Result;
-use crate::model::{Edges, Fault, Kind, Op, TermId, Value};
+use crate::model::{Comparison, Edges, Fault, Op, TermId, Value};
 
 pub const AGGREGATES: &[(&str, Op)] = &[
     ("min", Op::Min),
@@ -174,8 +174,7 @@ impl Evaluator<'_> {
             let defined = self.store.defined(term);
             needed.push(self.store.implies(present, defined));
             for value in self.cases(term)?.iter() {
-                let there =
-                    self.relate(crate::model::Comparison::Eq, &member, &Val::Const(value.clone()))?;
+                let there = self.relate(Comparison::Eq, &member, &Val::Const(value.clone()))?;
                 ways.entry(value.clone()).or_default().push(self.store.all([present, there]));
             }
         }
@@ -194,7 +193,6 @@ fn of_range(op: &Op, start: i64, len: u64) -> Option<Result<Value, Fault>> {
             let sum = (i128::from(start) + i128::from(last)) * i128::from(len) / 2;
             i64::try_from(sum).map(Value::Int).map_err(|_| Fault::integer_overflow("the sum"))
         }
-        Op::All | Op::Any | Op::Count => Err(Fault::needs(name(op), "truths", Kind::Int)),
         _ => return None,
     })
 }

@@ -10,6 +10,7 @@ use super::aggregates::AGGREGATES;
 use super::evaluator::{COMPOUND_STEPS, Evaluator, World};
 use super::kinds::Kinds;
 use super::listing::Listing;
+use super::store::TRUE;
 use super::val::{Form, Parts, Val};
 use crate::diagnostic::Result;
 use crate::model::{BoardId, Comparison, Fault, Function, Model, Op, PlacementId, Term, Value};
@@ -140,7 +141,7 @@ impl Evaluator<'_> {
         let model = self.store.look_ahead();
         let ids: Vec<_> =
             (0..key.1 as u32).map(PlacementId).filter(|id| on_board(model, id)).collect();
-        let mut listing = Listing { members: Vec::new(), defined: vec![super::store::TRUE] };
+        let mut listing = Listing { members: Vec::new(), defined: vec![TRUE] };
         for id in ids {
             let record = placement_record(self.store.look_ahead(), id);
             self.spend(2 * COMPOUND_STEPS + 2 * record.extent().size as usize)?;

@@ -11,11 +11,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::evaluator::{COMPOUND_STEPS, Evaluator};
 use super::flow::Flow;
+use super::kinds::Kinds;
 use super::possible::{Effort, Set};
 use super::scope::{Local, ModuleId, Role};
 use super::store::TRUE;
 use super::val::{Parts, Val};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::limits::deeper;
 use crate::model::{Extent, Fault, TermId, Value};
 use crate::source::Span;
 use crate::syntax::ast::{self, Block, Body, Expr, StatementKind};
@@ -121,7 +123,7 @@ impl Evaluator<'_> {
                     return Ok(outcome);
                 }
                 let error = self.error(format!("cannot call {}", self.describe(callee)));
-                Err(if self.is_never(callee, super::kinds::Kinds::CONTAINER) {
+                Err(if self.is_never(callee, Kinds::CONTAINER) {
                     error
                 } else {
                     error.hint("an index has square brackets")
@@ -148,6 +150,10 @@ impl Evaluator<'_> {
 
     fn call_closure(&mut self, closure: &Arc<Closure>, arguments: Parts) -> Result<Val> {
         self.spend(4)?;
+        // No test of an undefined value is true, so it never ends a recursion.
+        if self.calls.frames.len() >= ENDLESS && arguments.iter().any(Val::is_undefined) {
+            return Ok(Val::UNDEFINED);
+        }
         let call = Call {
             function: closure.id,
             arguments,
@@ -181,9 +187,7 @@ impl Evaluator<'_> {
         let (before, unsure) =
             self.calls.frames.last().map_or((0, 0), |frame| (frame.assumptions, frame.unsure));
         let unsure = unsure + usize::from(assumptions > before);
-        if unsure == ENDLESS
-            && assumptions > before
-            && self.should_start_again(closure, arguments)?
+        if unsure == ENDLESS && assumptions > before && self.should_start_again(closure, arguments)
         {
             return Err(self.error(format!("`{name}` starts again")));
         }
@@ -279,7 +283,7 @@ impl Evaluator<'_> {
                     returned = true;
                     self.for_arms(arms, otherwise.as_ref(), |eval, _, arm| {
                         returned &= arm.map_or(Ok(false), |arm| {
-                            crate::limits::deeper(|| eval.run_block(arm, entry, returns))
+                            deeper(|| eval.run_block(arm, entry, returns))
                         })?;
                         Ok(())
                     })?;
@@ -314,7 +318,7 @@ impl Evaluator<'_> {
     }
 
     /// Decides to take a function value by value from its outermost call on, if that can be done.
-    fn should_start_again(&mut self, closure: &Closure, arguments: &Parts) -> Result<bool> {
+    fn should_start_again(&mut self, closure: &Closure, arguments: &Parts) -> bool {
         let outermost = self.calls.frames.iter().position(|frame| frame.closure.id == closure.id);
         let worth_it = outermost.is_some()
             && !self.calls.by_cases.contains(&closure.id)
@@ -323,7 +327,7 @@ impl Evaluator<'_> {
             self.calls.by_cases.insert(closure.id);
             self.calls.restart = outermost;
         }
-        Ok(worth_it)
+        worth_it
     }
 
     /// The first argument that depends on unknowns and whose values can be listed.

@@ -11,6 +11,7 @@ use super::evaluator::Evaluator;
 use super::possible::{Effort, Set};
 use super::val::{Choice, Form, Parts, Val};
 use crate::diagnostic::Result;
+use crate::limits::deeper;
 use crate::model::{Cause, Fault, Keys, TermId, Value};
 
 impl Evaluator<'_> {
@@ -107,7 +108,7 @@ impl Evaluator<'_> {
                 let case = |eval: &mut Self, k: usize, _: &Value| {
                     let mut arguments: Parts = arguments.iter().cloned().collect();
                     arguments[at] = whole.parts[k].clone();
-                    crate::limits::deeper(|| operation(eval, arguments))
+                    deeper(|| operation(eval, arguments))
                 };
                 return self
                     .by_cases(choice.index, choice.keys.0.iter().cloned(), choice.complete, case)

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::evaluator::Evaluator;
 use super::kinds::Kinds;
 use super::possible::Effort;
-use super::val::{Compound, Form, Val};
+use super::val::{Compound, Form, Guards, Val};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::model::{self, Fault, Function, Kind, Members, TermId, Value};
+use crate::model::{self, Comparison, Fault, Function, Kind, Members, TermId, Value};
 
 /// A longer text is spelled out once, since finding a character means counting from the start.
 const SHORT_TEXT: usize = 512;
@@ -132,6 +132,9 @@ impl Evaluator<'_> {
             return self.call_on_terms(Function::Index, &both);
         };
         match &whole.form {
+            Form::Guarded(guards) if self.store.kinds(at) == Kinds::INT => {
+                self.count_along(guards, &whole.parts, at)
+            }
             Form::Guarded(_) => self.call_on_terms(Function::Index, &both),
             Form::Pairs(_) => self.look_up(whole, at),
             _ => self.select(container, whole, at),
@@ -179,13 +182,26 @@ impl Evaluator<'_> {
         })
     }
 
+    /// An index into a guarded list, where a member's place is the number present before it.
+    fn count_along(&mut self, guards: &Guards, members: &[Val], index: TermId) -> Result<Val> {
+        let mut outcomes = Vec::new();
+        for (k, member) in members.iter().enumerate() {
+            self.spend(k)?;
+            let place = self.store.count(guards.present[..k].iter().copied());
+            let hit = self.store.compare(Comparison::Eq, place, index);
+            outcomes.push((self.store.all([guards.present[k], hit]), member.clone()));
+        }
+        let found = self.first_that_holds(outcomes)?;
+        self.either(guards.defined, found, Val::UNDEFINED)
+    }
+
     /// An index into a map whose keys depend on unknowns.
     fn look_up(&mut self, map: &Compound, index: TermId) -> Result<Val> {
         let (keys, values) = self.distinct_pairs(map)?;
         let mut outcomes = Vec::new();
         for ((present, key), value) in keys.members.iter().zip(values) {
             let key = self.term(key)?;
-            let hit = self.store.compare(model::Comparison::Eq, index, key);
+            let hit = self.store.compare(Comparison::Eq, index, key);
             outcomes.push((self.store.all([*present, hit]), value));
         }
         let (defined, found) = (self.store.all(keys.defined), self.first_that_holds(outcomes)?);

@@ -50,8 +50,10 @@ pub struct File {
 }
 
 /// For a model that may use only the library.
+#[cfg(test)]
 pub struct NoFiles;
 
+#[cfg(test)]
 impl Files for NoFiles {
     fn read(&self, _: &Source, _: &str, _: u64) -> Result<File, String> {
         Err("this model was not given access to files".into())

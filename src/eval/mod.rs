@@ -23,6 +23,7 @@ mod names;
 mod operations;
 mod possible;
 mod program;
+mod rearranging;
 mod report;
 mod scope;
 mod show;
@@ -32,9 +33,11 @@ mod val;
 use build::Builder;
 #[cfg(test)]
 pub use builtins::names as builtin_names;
-pub use inputs::{File, Files, Inputs, NoFiles};
+pub use inputs::{File, Files, Inputs};
 use loader::Loader;
-pub use program::{Expectation, Expected, PlacedTile, Program, Shown, Tiling};
+pub use program::{Expectation, Expected, Program, Shown, Tiling};
+#[cfg(test)]
+pub use {inputs::NoFiles, program::PlacedTile};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::Value;
@@ -83,3 +86,6 @@ pub fn constant(
     warnings.extend(builder.finish().1);
     value
 }
+
+#[cfg(test)]
+mod tests;

@@ -233,7 +233,7 @@ impl Store<'_> {
                     results.insert(result);
                 }
                 Err(Fault::Undefined(Cause::Kind(message))) => {
-                    drop(wrong_kind.get_or_insert(message))
+                    wrong_kind = wrong_kind.or(Some(message))
                 }
                 Err(Fault::Undefined(Cause::Value(_))) => missed = true,
                 Err(Fault::Overflow(_)) => return None,

@@ -55,7 +55,7 @@ impl Program {
             eval.resume(show)?;
             show.syntax.iter().try_for_each(|expr| eval.show(expr).map(|one| shown.push(one)))
         });
-        outcome.map(|()| shown).map_err(|error| eval.explain(error, std::iter::empty()))
+        outcome.map(|()| shown).map_err(|error| eval.explain(error, Vec::new(), Vec::new()))
     }
 
     /// Every variable, map of variables and board, in the order declared, under distinct names.

@@ -42,12 +42,13 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Completes an error from the stack, which is as it was at the fault. `callers` are the places
-    /// outside any function that led there, innermost first.
+    /// Completes an error from the stack, which is as it was at the fault. `imports` led there,
+    /// innermost first; failing all else, the user's part in it is the `settings` of parameters.
     pub fn explain(
         &self,
         mut error: Diagnostic,
-        callers: impl Iterator<Item = Label>,
+        imports: Vec<Label>,
+        settings: Vec<Label>,
     ) -> Diagnostic {
         let frames = self.calls.frames();
         let starts: Vec<_> = [0]
@@ -80,8 +81,10 @@ impl Evaluator<'_> {
             calls.drain(MOST_CALLS - 1..calls.len() - 1);
         }
         let in_library = error.labels.first().is_some_and(|label| self.in_library(label.span));
+        let of_user = |label: &Label| !self.in_library(label.span);
+        calls.extend(imports.into_iter().filter(of_user).take(MOST_CALLS));
         if in_library && calls.is_empty() {
-            calls.extend(callers.filter(|label| !self.in_library(label.span)).take(MOST_CALLS));
+            calls.extend(settings.into_iter().filter(of_user).take(MOST_CALLS));
         }
         // The user cannot mend the library, so the fault's place is the nearest line of their own.
         if in_library && !calls.is_empty() {

@@ -11,8 +11,9 @@ use super::store::TRUE;
 use super::val::{Compound, Form, Guards, Parts, Val};
 use super::{Shown, Tiling};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::model::{Assignment, Fault, Interpreter, Model, TermId};
+use crate::model::{Assignment, Fault, Interpreter, Model, TermId, missing_key};
 use crate::source::Span;
+use crate::syntax::ast::Expr;
 
 /// Syntax that is evaluated later, with the names that were in scope for it.
 #[derive(Clone, Debug)]
@@ -67,7 +68,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn solution(&mut self) -> &mut FxHashMap<usize, Val> {
+    fn solved_compounds(&mut self) -> &mut FxHashMap<usize, Val> {
         match &mut self.world {
             World::Solved(solution) => &mut solution.compounds,
             World::Building(_) => unreachable!("only a solution gives unknowns their values"),
@@ -76,11 +77,11 @@ impl Evaluator<'_> {
 
     fn solved_once(&mut self, whole: &Arc<Compound>) -> Result<Val> {
         let address = Arc::as_ptr(whole).addr();
-        if let Some(known) = self.solution().get(&address) {
+        if let Some(known) = self.solved_compounds().get(&address) {
             return Ok(known.clone());
         }
         let val = self.solved_parts(whole)?;
-        self.solution().insert(address, val.clone());
+        self.solved_compounds().insert(address, val.clone());
         Ok(val)
     }
 
@@ -91,7 +92,7 @@ impl Evaluator<'_> {
                     Val::Const(key) if let Some(at) = choice.keys.0.get_index_of(&key) => {
                         self.solved(whole.parts[at].clone())
                     }
-                    Val::Const(key) => self.excuse(crate::model::missing_key(&key)),
+                    Val::Const(key) => self.excuse(missing_key(&key)),
                     _ => Ok(Val::UNDEFINED),
                 };
             }
@@ -125,7 +126,7 @@ impl Evaluator<'_> {
         }
     }
 
-    pub fn show(&mut self, expr: &crate::syntax::ast::Expr) -> Result<Shown> {
+    pub fn show(&mut self, expr: &Expr) -> Result<Shown> {
         self.excused = None;
         let val = self.expression(expr)?;
         self.at = expr.span;

@@ -204,7 +204,8 @@ impl Record {
     }
 }
 
-fn unordered_hash(entries: impl Iterator<Item = impl std::hash::Hash>) -> u64 {
+/// A hash that is the same for any order of the entries.
+pub fn unordered_hash(entries: impl Iterator<Item = impl std::hash::Hash>) -> u64 {
     // Squaring keeps the sum from being linear, which would make permutations collide.
     let scrambled = entries
         .map(|entry| FxBuildHasher.hash_one(entry))

@@ -18,7 +18,7 @@ pub use fault::{Cause, Fault};
 pub use function::{Comparison, Function};
 pub use interpreter::Interpreter;
 pub use lists::{insert, missing_key, position, positions};
-pub use members::{Entries, Extent, Map, Members, Record};
+pub use members::{Entries, Extent, Members, Record, unordered_hash};
 pub use term::{Edges, Keys, Op, Term, TermId, Terms};
 pub use value::{Enum, Kind, Value};
 
@@ -81,6 +81,15 @@ pub struct LoopValue {
     pub name: Arc<str>,
     pub value: Value,
     pub outer: Option<Arc<LoopValue>>,
+}
+
+/// Link by link, since one `for` may bind any number of names.
+impl Drop for LoopValue {
+    fn drop(&mut self) {
+        while let Some(mut outer) = self.outer.take().and_then(Arc::into_inner) {
+            self.outer = outer.outer.take();
+        }
+    }
 }
 
 /// A declared name, and the key within it if it is a map: `q[3]`, `cell[0, 1]`, `a`.

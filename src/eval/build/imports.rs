@@ -46,14 +46,17 @@ pub struct Modules {
 }
 
 impl Modules {
-    /// The imports that led to the module in hand, innermost first, and then the `-D`s.
-    pub fn callers(&self) -> impl Iterator<Item = Label> {
+    /// The imports that led to the module in hand, innermost first.
+    pub fn imports(&self) -> Vec<Label> {
         let imports = self.running.iter().rev().filter_map(|module| module.import);
-        let imports = imports.map(|span| Label { span, text: "in this import".into() });
+        imports.map(|span| Label { span, text: "in this import".into() }).collect()
+    }
+
+    /// The values given to the root's parameters.
+    pub fn settings(&self) -> Vec<Label> {
         let root = self.running.first().into_iter().flat_map(|root| &root.settings);
-        imports.chain(
-            root.map(|(name, _, span)| Label { span: *span, text: format!("with this `{name}`") }),
-        )
+        root.map(|(name, _, span)| Label { span: *span, text: format!("with this `{name}`") })
+            .collect()
     }
 }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::Builder;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Model, RawOption, Term, TermId};
+use crate::model::{Model, RawOption, Term, TermId, unordered_hash};
 
 impl Builder<'_> {
     pub(super) fn warn_of_free_variables(&mut self) {
@@ -40,12 +40,6 @@ impl Builder<'_> {
 
     pub(super) fn warn_of_equal_options(&mut self) {
         let options = &self.eval.store.model.raw_options;
-        let hash = |option: &RawOption| {
-            let each = option.entries.iter().map(|entry| FxBuildHasher.hash_one(entry));
-            each.fold(0u64, |sum, hash| {
-                sum.wrapping_add(hash.wrapping_mul(hash | 1).rotate_left(29))
-            })
-        };
         let sorted = |option: &RawOption| {
             let mut entries = option.entries.to_vec();
             entries.sort_unstable();
@@ -54,7 +48,7 @@ impl Builder<'_> {
         let mut seen: HashTable<(u64, usize)> = HashTable::with_capacity(options.len());
         let mut warnings = indexmap::IndexMap::new();
         for (at, option) in options.iter().enumerate() {
-            let key = hash(option) ^ FxBuildHasher.hash_one(option.cost);
+            let key = unordered_hash(option.entries.iter()) ^ FxBuildHasher.hash_one(option.cost);
             if warnings.contains_key(&option.site.span) {
                 continue;
             }

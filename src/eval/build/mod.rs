@@ -19,7 +19,7 @@ use super::flow::Flow;
 use super::kinds::Kinds;
 use super::loader::Loader;
 use super::program::{Expectation, Output, Parameter, Program};
-use super::scope::{Declared, ModuleId, Role};
+use super::scope::{Declared, Local, ModuleId, Role};
 use super::show::Deferred;
 use super::store::{Store, TRUE};
 use super::val::Val;
@@ -77,7 +77,9 @@ impl<'a> Builder<'a> {
     }
 
     pub fn run(&mut self, root: SourceId) -> Result<()> {
-        self.run_all(root).map_err(|error| self.eval.explain(error, self.modules.callers()))
+        self.run_all(root).map_err(|error| {
+            self.eval.explain(error, self.modules.imports(), self.modules.settings())
+        })
     }
 
     fn run_all(&mut self, root: SourceId) -> Result<()> {
@@ -109,7 +111,7 @@ impl<'a> Builder<'a> {
         let value = self
             .argument("<expression>", text)
             .and_then(|expr| self.eval.constant(&expr, "the expression"));
-        value.map_err(|error| self.eval.explain(error, std::iter::empty()))
+        value.map_err(|error| self.eval.explain(error, Vec::new(), Vec::new()))
     }
 
     /// The program, the warnings, and whether the source must be run again.
@@ -264,7 +266,7 @@ impl<'a> Builder<'a> {
     /// Names a value for the rest of the block, or of the module from an offset on.
     fn name(&mut self, name: &Name, val: Val, from: u32) -> Result<()> {
         if self.in_block {
-            self.eval.locals.push(super::scope::Local::new(name.text.clone(), val, Role::Named));
+            self.eval.locals.push(Local::new(name.text.clone(), val, Role::Named));
             return Ok(());
         }
         self.eval.declare(&name.text, Declared { val, span: name.span, from })

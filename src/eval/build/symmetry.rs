@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::smallvec;
 
 use super::Builder;
 use crate::diagnostic::{Diagnostic, Result};
@@ -11,7 +12,7 @@ use crate::eval::listing::View;
 use crate::eval::scope::Role;
 use crate::eval::show::Deferred;
 use crate::eval::val::Val;
-use crate::model::{Fact, Generator, Term, Value};
+use crate::model::{self, Fact, Function, Generator, RawItemId, Term, Value};
 use crate::syntax::ast::{Mapping, Name, Pattern, PatternKind};
 
 type Values = Arc<IndexSet<Value, FxBuildHasher>>;
@@ -22,6 +23,7 @@ struct Moves {
     images: IndexMap<Fact, Fact, FxBuildHasher>,
     /// Each domain that has been met, by its address, as a set.
     domains: FxHashMap<usize, Values>,
+    colours: FxHashMap<RawItemId, Values>,
 }
 
 impl Builder<'_> {
@@ -60,9 +62,7 @@ impl Builder<'_> {
         let members = if mapping.from_indices.is_empty() {
             vec![(Value::None, sources)]
         } else {
-            let keys = self
-                .eval
-                .apply(crate::model::Function::Indices, smallvec::smallvec![sources.clone()])?;
+            let keys = self.eval.apply(Function::Indices, smallvec![sources.clone()])?;
             let keys = self.eval.as_constant(keys, "what a symmetry indexes")?;
             let parts = self.eval.listing(&sources, View::Values, "symmetry")?.members;
             keys.members()
@@ -136,9 +136,8 @@ impl Builder<'_> {
     /// The domain of a variable, or the colours of a secondary item.
     fn values_of(&mut self, unknown: &Val, written: &Name, moves: &mut Moves) -> Result<Values> {
         if let Some(item) = self.secondary_item(unknown) {
-            // No domain has an odd address.
             let colours = || Arc::new(self.eval.store.colours()[item.index()].clone());
-            return Ok(moves.domains.entry(2 * item.index() + 1).or_insert_with(colours).clone());
+            return Ok(moves.colours.entry(item).or_insert_with(colours).clone());
         }
         let model = &self.eval.store.model;
         if let Val::Term(term) = unknown
@@ -169,7 +168,7 @@ impl Builder<'_> {
         }
     }
 
-    fn name_of(&self, fact: &Fact) -> &crate::model::Name {
+    fn name_of(&self, fact: &Fact) -> &model::Name {
         let model = &self.eval.store.model;
         match fact {
             Fact::Var(var, _) => &model.variables[var.index()].name,
