@@ -17,7 +17,7 @@ impl Lowering<'_> {
         for (requirement, stated) in self.model.requirements.iter().enumerate() {
             self.attend(Statement::Requirement(requirement))?;
             if let Some(cells) = self.filled_cells(stated.term) {
-                self.draft.begin(Rule::Domain);
+                self.draft.begin(Rule::Filled);
                 cells.into_iter().for_each(|(board, cell)| self.fill(board, cell));
             } else {
                 constraints.push(Constraint { requirement, truth: self.import(stated.term)? });

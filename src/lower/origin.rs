@@ -85,6 +85,8 @@ pub enum Rule {
     /// An item for each cell; primary, with an option for a gap if it may stay empty, or else
     /// secondary.
     Board,
+    /// Cells that must be covered lose their options for a gap.
+    Filled,
     /// A primary item for the tile, and an option for each placement.
     Placements,
     /// The tiles cannot have the area that the board needs.

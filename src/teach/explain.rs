@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use unicode_width::UnicodeWidthStr;
 
 use super::lesson::Lesson;
-use super::rules::describe;
+use super::places::Places;
+use super::rules::{describe, legend};
 use super::statements::{Account, statements};
 use super::steps::counters;
-use crate::diagnostic::{Result, list_of, one_line, printable};
+use crate::diagnostic::{Result, list_of, printable};
 use crate::engine::Budget;
 use crate::lower::Lowered;
 use crate::problem::{Item, Opt, Problem};
@@ -30,13 +31,19 @@ const UPDATES: u64 = 100_000_000;
 
 pub fn explain(lesson: Lesson, sources: &Sources) -> String {
     let problem = lesson.problem();
-    let mut lines = Vec::new();
+    let (mut lines, mut places) = (Vec::new(), Places::new(sources));
     match lesson {
         Lesson::Model(lowered) => {
             for (span, account) in &statements(lowered) {
-                lines.extend(quotation(*span, account.runs, sources));
+                lines.extend(quotation(*span, account.runs, &mut places));
                 lines
                     .extend(rules(lesson, account, WIDTH).iter().map(|line| format!("    {line}")));
+                lines.push(String::new());
+            }
+            let legend = legend(lowered);
+            if !legend.is_empty() {
+                lines.push("The compiler's names, one of each kind:".to_owned());
+                lines.extend(legend.iter().map(|line| format!("  {line}")));
                 lines.push(String::new());
             }
         }
@@ -67,11 +74,11 @@ pub fn compare(sides: [(&str, Result<&Lowered>); 2], sources: &Sources, budget: 
         sides.each_ref().map(|(_, side)| side.as_deref().map(statements).unwrap_or_default());
     let spans: BTreeSet<Span> = accounts.iter().flat_map(|side| side.keys().copied()).collect();
     let headings = || columns(sides.each_ref().map(|(name, _)| vec![name.to_uppercase()]));
-    let mut lines = headings();
+    let (mut lines, mut places) = (headings(), Places::new(sources));
     for span in spans {
         let runs = accounts.iter().filter_map(|side| side.get(&span)).map(|it| it.runs).max();
         lines.push(String::new());
-        lines.extend(quotation(span, runs.unwrap_or(0), sources));
+        lines.extend(quotation(span, runs.unwrap_or(0), &mut places));
         lines.extend(columns([0, 1].map(|k| match (&sides[k].1, accounts[k].get(&span)) {
             (Ok(lowered), Some(account)) => rules(Lesson::Model(lowered), account, COLUMN),
             _ => Vec::new(),
@@ -87,15 +94,13 @@ pub fn compare(sides: [(&str, Result<&Lowered>); 2], sources: &Sources, budget: 
 }
 
 /// A statement's place, and its first lines.
-fn quotation(span: Span, runs: usize, sources: &Sources) -> Vec<String> {
-    let source = sources.get(span.source);
-    let before = &source.text[..span.start as usize];
-    let mut place = format!("{}:{}", one_line(&source.name), before.matches('\n').count() + 1);
+fn quotation(span: Span, runs: usize, places: &mut Places) -> Vec<String> {
+    let mut place = places.of(span);
     if runs > 1 {
         place += &format!(", run {runs} times");
     }
     let mut lines = vec![place];
-    for (number, line) in sources.text(span).lines().take(SOURCE_LINES + 1).enumerate() {
+    for (number, line) in places.sources.text(span).lines().take(SOURCE_LINES + 1).enumerate() {
         let end = if number < SOURCE_LINES { line.floor_char_boundary(2 * WIDTH) } else { 0 };
         let cut = if end < line.len() { "..." } else { "" };
         lines.push(format!("  {}{cut}", printable(&line[..end])));
@@ -108,8 +113,11 @@ fn rules(lesson: Lesson, account: &Account, width: usize) -> Vec<String> {
     for (&rule, made) in &account.rules {
         let (name, reason) = describe(rule);
         lines.extend(wrap(&format!("[{name}] {reason}"), "", width));
-        lines.extend(wrap(&made.sizes(), "made       ", width));
-        let options = if made.options.is_empty() { &made.joined } else { &made.options };
+        lines.extend(wrap(&made.sizes(), "result     ", width));
+        // The options made elsewhere are shown there, so one is enough here.
+        let joined = made.joined.get(made.joined.len() / 2..=made.joined.len() / 2);
+        let options =
+            if made.options.is_empty() { joined.unwrap_or_default() } else { &made.options };
         lines.extend(samples(lesson, &made.primary, &made.secondary, options, width));
     }
     lines
@@ -133,7 +141,7 @@ fn samples(
     let shown = options.len().min(OPTIONS);
     for sample in 0..shown {
         let option = options[sample * (options.len() - 1) / (shown - 1).max(1)];
-        let heading = if sample == 0 { "options    " } else { "           " };
+        let heading = if sample == 0 { "example    " } else { "           " };
         let text =
             if width < WIDTH { lesson.entries(option) } else { lesson.option_in_full(option) };
         lines.extend(wrap(&text, heading, width));
@@ -152,7 +160,7 @@ fn totals(problem: &Problem, budget: Budget) -> Vec<String> {
 
 /// A paragraph that hangs from a heading.
 fn wrap(text: &str, heading: &str, width: usize) -> Vec<String> {
-    let indent = " ".repeat(heading.len() + if heading.is_empty() { 0 } else { 2 });
+    let indent = " ".repeat(heading.len());
     let options = textwrap::Options::new(width)
         .initial_indent(heading)
         .subsequent_indent(&indent)

@@ -39,7 +39,12 @@ impl<'a> Lesson<'a> {
     }
 
     pub(super) fn item(self, item: Item) -> String {
-        one_line(&self.names().item(item))
+        let name = one_line(&self.names().item(item));
+        // Spaces part the items of an option, so `b[0, 1]` loses its own, unless it holds a text.
+        match self {
+            Self::Model(_) if !name.contains('"') => name.replace(", ", ","),
+            _ => name,
+        }
     }
 
     /// Empty for no colour.

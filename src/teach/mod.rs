@@ -5,6 +5,7 @@ mod explain;
 mod lesson;
 mod matrix;
 mod page;
+mod places;
 mod rules;
 mod statements;
 mod steps;

@@ -1,6 +1,10 @@
-//! What each rule of the compiler does, and why that is right.
+//! What each rule of the compiler does and why that is right, and what its items stand for.
 
-use crate::lower::Rule;
+use indexmap::IndexMap;
+
+use super::lesson::Lesson;
+use crate::lower::{Lowered, Role, Rule, Subject};
+use crate::problem::Item;
 
 /// A rule's name, and one sentence about it.
 pub fn describe(rule: Rule) -> (&'static str, &'static str) {
@@ -18,6 +22,11 @@ pub fn describe(rule: Rule) -> (&'static str, &'static str) {
         Rule::Board => (
             "board",
             "Each cell is an item that no two chosen options may share, so tiles never overlap.",
+        ),
+        Rule::Filled => (
+            "filled",
+            "The cells lose the options that would leave them empty, so they are primary items \
+             that only tiles can cover.",
         ),
         Rule::Placements => (
             "placements",
@@ -97,4 +106,35 @@ pub fn describe(rule: Rule) -> (&'static str, &'static str) {
              solution.",
         ),
     }
+}
+
+/// What an item stands for, if its name is the compiler's invention.
+fn stands_for(lowered: &Lowered, item: Item) -> Option<&'static str> {
+    let origin = &lowered.items[item.index()];
+    Some(match origin.role {
+        Role::Choice(Subject::Witness(_)) => "picks what the raw options do to that item",
+        Role::Choice(Subject::Helper(_)) => "picks the value of part of an expression",
+        Role::Choice(_) | Role::Piece(_) | Role::Raw(_) => return None,
+        Role::Value(_) if lowered.step(origin.step).rule == Rule::ColouredVariable => return None,
+        Role::Value(_) => "is coloured with the value of that unknown",
+        Role::Class(_) => "is coloured alike by the values that one constraint cannot tell apart",
+        Role::Has(.., false) => "is coloured 1 when the unknown has that value, and else 0",
+        Role::Has(.., true) => "is coloured 1 by that value and others like it, and else 0",
+        Role::Taken(_) => "is one value of one constraint, which at most one option may take",
+        Role::Constraint => "is the item of one constraint",
+        Role::Layer(_) => "is a layer of a constraint's decision diagram",
+        Role::State(_) => "is coloured with the node at which a path leaves that layer",
+    })
+}
+
+/// A sentence for the first of each kind of invented name.
+pub fn legend(lowered: &Lowered) -> Vec<String> {
+    let mut firsts = IndexMap::new();
+    for item in lowered.problem.items() {
+        if let Some(meaning) = stands_for(lowered, item) {
+            firsts.entry(meaning).or_insert(item);
+        }
+    }
+    let lesson = Lesson::Model(lowered);
+    firsts.into_iter().map(|(meaning, item)| format!("{} {meaning}.", lesson.item(item))).collect()
 }

@@ -6,10 +6,12 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use super::lesson::Lesson;
+use super::places::Places;
 use super::tree::{Branch, Edge, Tree, Verdict};
 use crate::diagnostic::{list_of, quantity};
 use crate::engine::{self, Budget, Counters, Ending, Event};
 use crate::problem::{Entry, Item, Opt, Problem};
+use crate::source::Sources;
 
 /// Deeper steps are indented no further.
 pub(super) const DEEPEST_INDENT: usize = 40;
@@ -109,12 +111,14 @@ impl Recording {
 /// state before the search, and is not counted among the `most` steps.
 pub fn record(
     lesson: Lesson,
+    sources: &Sources,
     most: usize,
     budget: Budget,
     listener: &mut dyn FnMut(Step) -> ControlFlow<()>,
 ) -> Recording {
     let mut recorder = Recorder {
         lesson,
+        places: Places::new(sources),
         budget,
         listener,
         most,
@@ -153,6 +157,7 @@ pub fn counters(problem: &Problem, most: u64, budget: Budget) -> [String; 3] {
 
 struct Recorder<'a> {
     lesson: Lesson<'a>,
+    places: Places<'a>,
     listener: &'a mut dyn FnMut(Step) -> ControlFlow<()>,
     most: usize,
     budget: Budget<'a>,
@@ -242,6 +247,10 @@ impl Recorder<'_> {
         let Some(mut step) = self.open.take() else { return ControlFlow::Continue(()) };
         (step.branch, step.counters) = (self.branch, self.counters);
         step.text = self.text(&step);
+        if let Action::Choose { item, .. } | Action::DeadEnd(Some(item)) = step.action {
+            let place = self.places.of_item(self.lesson, item);
+            step.text.extend(place.map(|place| format!("  ({place})")));
+        }
         self.number += 1;
         (self.listener)(step)
     }

@@ -86,7 +86,7 @@ pub fn run(args: &Args, shell: &mut Shell) -> Result<Status> {
     let (lesson, budget) = (Lesson::from(&instance), shell.stop.budget());
     let (view, mut written) = (args.view(), Ok(()));
     let mut record = || {
-        teach::record(lesson, args.steps, budget, &mut |step| {
+        teach::record(lesson, &shell.sources, args.steps, budget, &mut |step| {
             if view == View::Steps || view == View::Brief && !step.is_upkeep() {
                 written = output.line(step);
             }
@@ -104,7 +104,9 @@ pub fn run(args: &Args, shell: &mut Shell) -> Result<Status> {
             (recording.tree.graphviz(lesson, &recording.summary()), recording.notice())
         }
         View::Page => {
-            let title = name_of(&args.model.path);
+            let settings =
+                args.model.defines.iter().map(|it| format!(", {} = {}", it.name, it.value));
+            let title = name_of(&args.model.path) + &settings.collect::<String>();
             let (page, recording) =
                 teach::page(lesson, &shell.sources, &title, args.steps, budget)?;
             (page, recording.notice())

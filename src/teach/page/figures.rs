@@ -156,7 +156,8 @@ impl<'a> Figures<'a> {
     fn add_strip(&mut self, boxes: Vec<(Shows, String)>) {
         let longest = boxes.iter().map(|(_, name)| name.chars().count()).max().unwrap_or(0).min(16);
         let (width, height) = ((CHARACTER * (longest + 1) as f64).max(1.0), 1.8);
-        let across = ((2.0 * boxes.len() as f64 * height / width).sqrt() as usize).max(8);
+        let across =
+            (1.4 * boxes.len() as f64 * height / width).sqrt().max(8.0 / width).ceil() as usize;
         let (mut cells, mut captions) = (Vec::new(), Vec::new());
         for (index, (shows, name)) in boxes.into_iter().enumerate() {
             let (x, y) = ((index % across) as f64 * width, (index / across) as f64 * height);

@@ -6,6 +6,8 @@
 const LONGEST_NAME = 22;
 /** The width of a monospaced character, in ems. */
 const CHARACTER = 0.61;
+/** In a row or a column of fewer ems than this, names are left out. */
+const LEGIBLE = 0.7;
 
 class LinksView {
   panel = byId("links", HTMLDivElement);
@@ -59,7 +61,8 @@ class LinksView {
     const left = (label * CHARACTER + 2.4) * font;
     const column = share(width - left, items.length, 1.05);
     const upright = (name * CHARACTER + 0.5) * font < column;
-    const top = (upright ? 5.6 : name * CHARACTER + 4) * font;
+    const names = column < LEGIBLE * font ? 0 : name * CHARACTER + 2;
+    const top = (upright ? 5.6 : names + 2) * font;
     const row = share(height - top, options.length, 0.95);
     const node = Math.max(0.6, Math.min(0.22 * column, 0.34 * row));
     this.size = { font, left, top, column, row, node, upright };
@@ -87,19 +90,19 @@ class LinksView {
     this.draw();
   }
 
-  /** Scrolls to the item and the option of the present step, if they are out of view. */
+  /** Scrolls to the item of the present step, and to an option that the step concerns. */
   follow() {
-    const { item, option } = this.replay.step;
+    const { step, nodes, lists, chosen } = this.replay;
+    const listed = lists[step.item ?? -1]?.nodes.find((node) => nodes[node].hooked);
+    const [moved = listed ?? -1] = this.movedNow;
+    const option = step.option ?? nodes[moved]?.option ?? chosen.at(-1) ?? 0;
+    const item = step.item ?? nodes[this.starts[option]]?.item ?? 0;
     const { left, top, column, row } = this.size;
     const { panel } = this;
     /** @type {(at: number, from: number, room: number) => number} */
     const holding = (at, from, room) => (at < from || at > from + room ? at - room / 2 : from);
-    if (item !== null) {
-      panel.scrollLeft = holding(item * column, panel.scrollLeft, panel.clientWidth - left - column);
-    }
-    if (option !== null) {
-      panel.scrollTop = holding(option * row, panel.scrollTop, panel.clientHeight - top - row);
-    }
+    panel.scrollLeft = holding(item * column, panel.scrollLeft, panel.clientWidth - left - column);
+    panel.scrollTop = holding(option * row, panel.scrollTop, panel.clientHeight - top - row);
   }
 
   /**
@@ -255,8 +258,8 @@ class LinksView {
       pen.roundRect(node.x - radius, node.y - radius, 2 * radius, 2 * radius, radius * (chosen ? 0.2 : 1));
       this.paint(solid ? colour : ink.paper, colour, Math.max(0.4, size.node / 6));
       if (node.colour && radius > 3.5) {
-        const text = solid ? ink.paper : ink.soft;
-        this.text(node.colour, node.x, node.y, { font: 1.5 * radius, colour: text, room: 1.7 * radius, bold: true });
+        const style = { font: 1.5 * radius, room: 1.7 * radius, bold: true };
+        this.text(node.colour, node.x, node.y, { ...style, colour: solid ? ink.paper : ink.soft });
       }
     });
   }
@@ -266,7 +269,7 @@ class LinksView {
     const { size, ink } = this;
     const chosen = level >= 0;
     this.shadeRow(option, size.left, chosen);
-    if (size.row < 0.7 * size.font && !chosen) return;
+    if (size.row < LEGIBLE * size.font && !chosen) return;
     const nodes = this.replay.nodes.slice(this.starts[option], this.starts[option + 1]);
     const gone = nodes.some((node) => !node.hooked || this.replay.lists[node.item].covered);
     const colour = chosen ? ink.chosen : gone ? ink.faint : ink.ink;
@@ -302,7 +305,7 @@ class LinksView {
       pen.beginPath();
       pen.roundRect(x - half, y - half, 2 * half, 2 * half, half * (primary ? 0.2 : 1));
       this.paint(away < 0.5 ? colour : ink.paper, colour, Math.max(0.5, half / 9));
-      if (size.column < 0.7 * size.font) continue;
+      if (size.column < LEGIBLE * size.font) continue;
 
       const inside = { font: 1.3 * half, colour: away < 0.5 ? ink.paper : ink.soft, room: 1.7 * half };
       this.text(list.colour ? `:${list.colour}` : `${list.length}`, x, y, { ...inside, bold: true });

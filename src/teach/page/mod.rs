@@ -3,21 +3,20 @@
 //! The shape of the recording is declared in `replay.js`. The user's text is only ever in there.
 
 mod figures;
+mod text;
 
 use std::ops::ControlFlow;
 
 use serde_json::{Value, json};
 
+use self::text::Text;
 use super::lesson::Lesson;
-use super::rules::describe;
-use super::statements::{Account, statements};
 use super::steps::{Action, Recording, Step, record};
 use super::tree::{Branch, Edge, Verdict};
-use crate::diagnostic::{Diagnostic, Result, quantity};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Budget;
-use crate::lower::{Lowered, StepId};
 use crate::problem::{Item, Opt};
-use crate::source::{Sources, Span};
+use crate::source::Sources;
 
 const MARKUP: &str = include_str!("dance.html");
 const STYLE: &str = include_str!("dance.css");
@@ -57,27 +56,28 @@ pub fn page(
         first_nodes[option.index()] + place.expect("a node is in its option")
     };
     let (mut steps, mut moves) = (Vec::new(), 0);
-    let recording = record(lesson, most, budget, &mut |step| {
+    let recording = record(lesson, sources, most, budget, &mut |step| {
         moves += STEP_MOVES + step.unlinked.len() + step.relinked.len();
         steps.push(step_data(lesson, &step, &node));
         if moves < MOST_MOVES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
 
-    let script = match lesson {
-        Lesson::Model(lowered) => Script::of_model(lowered, sources),
-        Lesson::Listing(_) => Script::of_listing(lesson, title),
+    let text = match lesson {
+        Lesson::Model(lowered) => Text::of_model(lowered, sources),
+        Lesson::Listing(_) => Text::of_listing(lesson, title),
     };
     let figures = figures::Figures::new(lesson);
-    let items = problem.items().zip(script.items).map(|(item, statement)| {
+    let items = problem.items().map(|item| {
+        let statement = text.items.get(item.index());
         let times = lesson.multiplicity(item).map(|times| format!(" ×{times}"));
         let name = lesson.item(item) + &times.unwrap_or_default();
         json!({ "name": name, "primary": problem.is_primary(item), "statement": statement })
     });
-    let options = problem.options().zip(script.options).map(|(option, statement)| {
+    let options = problem.options().map(|option| {
         let nodes = problem.option(option).iter().map(|&it| json!([it.item.0, lesson.colour(it)]));
         json!({
             "label": lesson.option(option),
-            "statement": statement,
+            "statement": text.options.get(option.index()),
             "nodes": Value::from_iter(nodes),
             "marks": figures.marks(option),
         })
@@ -87,8 +87,8 @@ pub fn page(
         "notice": recording.notice(),
         "items": Value::from_iter(items),
         "options": Value::from_iter(options),
-        "statements": script.statements,
-        "sources": script.sources,
+        "statements": text.statements,
+        "sources": text.sources,
         "figures": figures.figures,
         "steps": steps,
         "tree": Value::from_iter(recording.tree.branches.iter().map(|it| branch_data(lesson, it))),
@@ -145,86 +145,4 @@ fn branch_data(lesson: Lesson, branch: &Branch) -> Value {
         "reached": branch.reached,
         "judged": branch.judged,
     })
-}
-
-/// The text of a problem, cut into statements.
-struct Script {
-    sources: Vec<Value>,
-    /// What the page says of each statement.
-    statements: Vec<String>,
-    /// The statement that made each item, and each option.
-    items: Vec<usize>,
-    options: Vec<usize>,
-}
-
-impl Script {
-    fn of_model(lowered: &Lowered, sources: &Sources) -> Self {
-        let accounts = statements(lowered);
-        let made_by = |step: StepId| {
-            let span = lowered.step(step).statement.site(&lowered.model).span;
-            accounts.get_index_of(&span).expect("every step has its statement")
-        };
-        let about = |account: &Account| match account.rules.first() {
-            Some((&rule, made)) if account.rules.len() == 1 => {
-                format!("{} It made {}.", describe(rule).1, made.sizes())
-            }
-            _ => {
-                let rules = account.rules.iter();
-                let parts =
-                    rules.map(|(&rule, made)| format!("[{}] {}.", describe(rule).0, made.sizes()));
-                parts.collect::<Vec<_>>().join(" ")
-            }
-        };
-        let spans: Vec<(usize, Span)> = accounts.keys().copied().enumerate().collect();
-        let cut = |spans: &[(usize, Span)]| {
-            let source = sources.get(spans[0].1.source);
-            let (mut parts, mut end) = (Vec::new(), 0);
-            for &(statement, span) in spans {
-                let start = span.bytes().start.max(end);
-                parts.push(json!([source.text[end..start], null]));
-                end = span.bytes().end.max(start);
-                parts.push(json!([source.text[start..end], statement]));
-            }
-            parts.push(json!([source.text[end..], null]));
-            json!({ "name": source.name, "parts": parts })
-        };
-        Self {
-            sources: spans.chunk_by(|a, b| a.1.source == b.1.source).map(cut).collect(),
-            statements: accounts.values().map(about).collect(),
-            items: lowered.items.iter().map(|origin| made_by(origin.step)).collect(),
-            options: lowered.options.iter().map(|origin| made_by(origin.step)).collect(),
-        }
-    }
-
-    /// Whatever its form was, it is shown in Knuth's. Each item and each option is a statement.
-    fn of_listing(lesson: Lesson, name: &str) -> Self {
-        let problem = lesson.problem();
-        let (mut parts, mut statements) = (Vec::new(), Vec::new());
-        let mut add = |before: &str, text: String, about: String| {
-            parts.extend([json!([before, null]), json!([text, statements.len()])]);
-            statements.push(about);
-            statements.len() - 1
-        };
-        let items = Vec::from_iter(problem.items().map(|item| {
-            let times =
-                lesson.multiplicity(item).map_or("exactly once".to_owned(), |it| it + " times");
-            let about = match problem.is_primary(item) {
-                true => format!("A primary item, to be covered {times}."),
-                false => {
-                    "A secondary item, used at most once or always with one colour.".to_owned()
-                }
-            };
-            let before = match item.index() {
-                at if at == problem.primary_count() => " | ",
-                0 => "",
-                _ => " ",
-            };
-            add(before, lesson.item(item), about)
-        }));
-        let options = Vec::from_iter(problem.options().map(|option| {
-            let about = format!("An option of {}.", quantity(problem.option(option).len(), "item"));
-            add("\n", lesson.option_in_full(option), about)
-        }));
-        Self { sources: vec![json!({ "name": name, "parts": parts })], statements, items, options }
-    }
 }

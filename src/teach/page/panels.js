@@ -51,7 +51,7 @@ class SourceView {
 }
 
 class BoardView {
-  /** @type {{group: SVGElement, label: SVGElement, text: string, size: number}[]} */
+  /** @type {{group: SVGElement, label: SVGElement, text: string, size: number, width: number}[]} */
   cells = [];
   /** Each figure's edges, with the one or two cells that each bounds. */
   outlines = /** @type {{path: SVGElement, edges: Map<string, number[]>}[]} */ ([]);
@@ -82,7 +82,8 @@ class BoardView {
         edges.set(edge, [...(edges.get(edge) ?? []), this.cells.length]);
       });
       const size = corners.length === 3 ? 0.35 : 0.6;
-      this.cells.push({ group, label: svg(group, "text", { x, y }), text, size });
+      const width = 2 * (x - Math.min(...corners.map(([left]) => left)));
+      this.cells.push({ group, label: svg(group, "text", { x, y }), text, size, width });
     }
     for (const [[x, y], text, anchor] of captions) {
       const style = `text-anchor: ${anchor}; font-size: 0.42px`;
@@ -107,7 +108,7 @@ class BoardView {
       cell.group.classList.toggle("filled", mark !== undefined);
       cell.group.style.setProperty("--hue", `${this.hues.get(text) ?? 0}`);
       cell.label.textContent = text;
-      cell.label.style.fontSize = `${cell.size * Math.min(1, 2.4 / Math.max(1, text.length))}px`;
+      cell.label.style.fontSize = `${cell.size * Math.min(1, (2.4 * cell.width) / text.length)}px`;
     });
     // An outline goes round the cells of each chosen option.
     for (const { path, edges } of this.outlines) {
@@ -118,8 +119,9 @@ class BoardView {
 }
 
 /** The tree's measures, in its own units. */
-const TREE = { level: 58, box: 22, character: 7.3, longest: 16 };
+const TREE = { box: 22, dot: 10, character: 7.3, longest: 22, widest: 520, deepest: 11 };
 
+/** A small tree has a label in each node. A large one has dots, and labels along its path. */
 class TreeView {
   panel = byId("tree", HTMLDivElement);
 
@@ -130,25 +132,26 @@ class TreeView {
   constructor(replay, go) {
     this.replay = replay;
     const { tree } = replay.dance;
+    // A first child lies under its parent, so that no branch moves as the tree grows.
+    /** @type {Point[]} */
+    const grid = [];
+    let [columns, levels] = [1, 1];
+    tree.forEach(({ parent }, index) => {
+      if (parent !== null && parent !== index - 1) columns++;
+      grid.push([columns - 1, parent === null ? 0 : grid[parent][1] + 1]);
+      levels = Math.max(levels, grid[index][1] + 1);
+    });
     const labels = tree.map(({ label }) => shortened(label, TREE.longest));
     const widths = labels.map((label) => label.length * TREE.character + 14);
-    const pitch = widths.reduce((most, width) => Math.max(most, width), 50) + 8;
+    const widest = widths.reduce((most, width) => Math.max(most, width), 50) + 8;
+    const dotted = columns * widest > TREE.widest || levels > TREE.deepest;
+    const [pitch, level, tall] = dotted ? [15, 36, TREE.dot] : [widest, 72, TREE.box];
+    const places = grid.map(([column, depth]) => [(column + 0.5) * pitch + 8, depth * level + 20]);
 
-    // A branch lies under its parent if it is the first, so that no branch moves as the tree grows.
-    /** @type {Point[]} */
-    const places = [];
-    let [right, bottom] = [pitch / 2, 0];
-    tree.forEach(({ parent }, index) => {
-      if (parent !== null && parent !== index - 1) right += pitch;
-      const y = parent === null ? TREE.box : places[parent][1] + TREE.level;
-      places.push([right, y]);
-      bottom = Math.max(bottom, y);
-    });
-
-    const [width, height] = [right + pitch, bottom + TREE.level];
-    const picture = svg(this.panel, "svg", { viewBox: `-6 0 ${width} ${height}` });
-    // It shrinks a little to fit the panel, and past that the panel scrolls.
-    picture.style.width = `clamp(${width / 19}rem, 100%, ${width / 12}rem)`;
+    const width = columns * pitch + (dotted ? widest + 24 : 24);
+    const picture = svg(this.panel, "svg", { viewBox: `0 0 ${width} ${levels * level + 20}` });
+    picture.classList.toggle("dotted", dotted);
+    picture.style.width = `clamp(${width / (dotted ? 15 : 18)}rem, 100%, ${width / 13}rem)`;
     this.groups = tree.map((branch, index) => {
       const [x, y] = places[index];
       const group = svg(picture, "g", { class: branch.kind });
@@ -156,15 +159,17 @@ class TreeView {
       svg(group, "title", {}, branch.label);
       if (branch.parent !== null) {
         const [fromX, fromY] = places[branch.parent];
-        const turn = fromX === x ? "" : `V${y - 21}H${x - 6}q6 0 6 6`;
-        svg(group, "path", { d: `M${fromX} ${fromY + TREE.box / 2}${turn}V${y - TREE.box / 2}` });
+        const turn = fromX === x ? "" : `V${y - tall / 2 - 10}H${x - 6}q6 0 6 6`;
+        svg(group, "path", { d: `M${fromX} ${fromY + tall / 2}${turn}V${y - tall / 2}` });
       }
-      const box = { width: widths[index], height: TREE.box, rx: TREE.box / 2 };
-      svg(group, "rect", { x: x - box.width / 2, y: y - box.height / 2, ...box });
-      svg(group, "text", { x, y, class: "label" }, labels[index]);
+      const wide = dotted ? tall : widths[index];
+      svg(group, "rect", { x: x - wide / 2, y: y - tall / 2, width: wide, height: tall, rx: tall / 2 });
+      svg(group, "text", { x: dotted ? x + 11 : x, y, class: "label" }, labels[index]);
+      if (dotted && branch.kind === "inner") return group;
+      const room = Math.floor((pitch - 14) / TREE.character);
+      const verdict = dotted ? branch.verdict[0] : shortened(branch.verdict, room);
       const beside = branch.kind === "inner" ? 7 : 0;
-      const verdict = shortened(branch.verdict, Math.floor((pitch - 14) / TREE.character));
-      svg(group, "text", { x: x + beside, y: y + 23, class: "verdict" }, verdict);
+      svg(group, "text", { x: x + beside, y: y + tall / 2 + 11, class: "verdict" }, verdict);
       return group;
     });
   }
@@ -179,7 +184,7 @@ class TreeView {
       classList.toggle("path", path.has(index));
       classList.toggle("current", index === step.branch);
     });
-    const box = this.groups[step.branch].querySelector("rect");
-    if (box) reveal(this.panel, box, 48);
+    const label = this.groups[step.branch].querySelector(".label");
+    if (label) reveal(this.panel, label, 40);
   }
 }

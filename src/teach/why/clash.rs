@@ -17,6 +17,7 @@ use crate::teach::lesson::Lesson;
 
 /// More would be no help to read.
 const MOST_LABELS: usize = 12;
+const MOST_RUNS: usize = 12;
 const MOST_NAMES: usize = 8;
 
 struct Clash<T> {
@@ -104,7 +105,7 @@ pub fn of_model(model: &Model, oracle: &Oracle) -> Option<Diagnostic> {
         diagnostic = diagnostic.note(format!("{} not shown", quantity(more, "more statement")));
     }
     for (span, runs) in places.into_iter().take(MOST_LABELS) {
-        diagnostic = diagnostic.label(span, list_of(runs.into_iter(), MOST_NAMES, "; "));
+        diagnostic = diagnostic.label(span, list_of(runs.into_iter(), MOST_RUNS, "\n"));
     }
     // A puzzle's clues may be domains, and then no statement shows them.
     let fixed: Vec<String> = (mentioned(model, &clash.demands).into_iter())

@@ -6,16 +6,17 @@ use super::{Answer, Oracle, because};
 use crate::diagnostic::{Diagnostic, list_of, quantity};
 use crate::geometry::{Region, orientations};
 use crate::model::{
-    Board, BoardId, Comparison, Function, Model, Op, Piece, PieceId, Placement, Term, Value,
+    Board, BoardId, Comparison, Function, Model, Op, Piece, PieceId, Placement, Term, TermId, Value,
 };
 use crate::source::Span;
 
-/// The motions that a `place` statement might add, fewest first: its words, and what they allow.
-const MOTIONS: [(&str, bool, bool); 3] = [
-    ("rotations", true, false),
-    ("reflections", false, true),
-    ("rotations, reflections", true, true),
-];
+/// The motions that a `place` statement might add, fewest first: rotations, and reflections.
+const MOTIONS: [(bool, bool); 3] = [(true, false), (false, true), (true, true)];
+
+fn words(rotations: bool, reflections: bool, between: &str) -> String {
+    let words = [rotations.then_some("rotations"), reflections.then_some("reflections")];
+    words.into_iter().flatten().collect::<Vec<_>>().join(between)
+}
 
 /// One board, with what is asked of it.
 struct Tiling<'a> {
@@ -72,11 +73,12 @@ impl<'a> Tiling<'a> {
         let cause =
             because(format!("the tile `{}` fits nowhere on `{}`", piece.name, self.board.name))
                 .label(piece.site.span, piece.site.loop_values().unwrap_or_default());
-        let fits = |&&(_, rotations, reflections): &&(&str, bool, bool)| {
-            !placements(self.model, &moved(piece, rotations, reflections)).is_empty()
-        };
-        Some(match MOTIONS.iter().find(fits) {
-            Some((words, ..)) => cause.hint(format!("it would fit `with {words}`")),
+        let mut freer =
+            MOTIONS.iter().map(|&(rotations, reflections)| moved(piece, rotations, reflections));
+        Some(match freer.find(|piece| !placements(self.model, piece).is_empty()) {
+            Some(Piece { rotations, reflections, .. }) => {
+                cause.hint(format!("it would fit `with {}`", words(rotations, reflections, ", ")))
+            }
             None => cause,
         })
     }
@@ -175,12 +177,12 @@ fn placements(model: &Model, piece: &Piece) -> Vec<Box<[u32]>> {
 /// The motion whose absence leaves no solution, shown by finding a solution with it.
 pub fn missing_motion(model: &Model, oracle: &Oracle) -> Option<Diagnostic> {
     // What a model says of `placed(b)` would miss the new placements.
-    let mut terms = (0..).map(crate::model::TermId).take(model.terms.len());
+    let mut terms = (0..).map(TermId).take(model.terms.len());
     if terms.any(|term| matches!(model.terms[term], Term::Placed(_))) {
         return None;
     }
     MOTIONS.iter().take_while(|_| !oracle.budget.is_spent(0)).find_map(
-        |&(words, rotations, reflections)| {
+        |&(rotations, reflections)| {
             let lacks =
                 |piece: &&Piece| rotations && !piece.rotations || reflections && !piece.reflections;
             let mut spans: Vec<Span> =
@@ -199,8 +201,9 @@ pub fn missing_motion(model: &Model, oracle: &Oracle) -> Option<Diagnostic> {
                 && oracle.model(&Arc::new(Model { pieces, placements, ..model.clone() }))
                     == Answer::Solvable;
             solvable.then(|| {
-                let cause = because(format!("{} are off", words.replace(",", " and")));
-                let hint = format!("there is a solution once the tiles are placed `with {words}`");
+                let words = words(rotations, reflections, " and ");
+                let cause = because(format!("{words} are off"));
+                let hint = format!("there is a solution once `with` allows {words} too");
                 spans.into_iter().take(8).fold(cause, Diagnostic::at).hint(hint)
             })
         },

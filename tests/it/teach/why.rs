@@ -27,7 +27,7 @@ require c < a
 #[test]
 fn two_equal_clues_are_shown_with_their_row() {
     let puzzle = format!("puzzle=12.......{}7....3..7{}", ".".repeat(18), ".".repeat(45));
-    let run = why(SUDOKU, &["-D", &puzzle]).says("i = 3").says("r = 3, c = 0; r = 3, c = 8");
+    let run = why(SUDOKU, &["-D", &puzzle]).says("i = 3").says("r = 3, c = 0").says("r = 3, c = 8");
     assert_snapshot!(run.stderr);
 }
 
@@ -98,4 +98,37 @@ fn items_that_clash_are_named() {
     why("P A B C\nP\nA B\nB C\nA C\n", &[]).says("covers all of these items: A, B, C");
     let raw = "primary p, a, b\nsecondary x\noption p\noption a, {x: 1}\noption b, {x: 2}";
     why(raw, &[]).says("these 2 demands").says("item a").says("item b");
+}
+
+/// Whether some comparisons among five variables in `0..2` can all hold, by brute force.
+fn can_hold(comparisons: &[(usize, &str, usize)]) -> bool {
+    (0..3u32.pow(5)).any(|code| {
+        let value = |variable: usize| code / 3u32.pow(variable as u32) % 3;
+        comparisons.iter().all(|&(a, sign, b)| match sign {
+            "<" => value(a) < value(b),
+            "==" => value(a) == value(b),
+            _ => value(a) != value(b),
+        })
+    })
+}
+
+#[test]
+fn what_is_underlined_clashes_and_is_minimal() {
+    let mut random = fastrand::Rng::with_seed(6);
+    let mut comparison = || {
+        let (a, step) = (random.usize(..5), random.usize(1..5));
+        (a, ["<", "==", "!=", "!="][random.usize(..4)], (a + step) % 5)
+    };
+    let models = std::iter::repeat_with(|| [(); 9].map(|()| comparison()));
+    for all in models.filter(|all| !can_hold(all)).take(25) {
+        let line = |(k, (a, sign, b))| format!("require x[{a}] {sign} x[{b}] // #{k}\n");
+        let lines: String = all.into_iter().enumerate().map(line).collect();
+        let run = why(&format!("var x[0..4] in 0..2\n{lines}"), &[]);
+        let quoted = (0..all.len()).filter(|k| run.stderr.contains(&format!("#{k}")));
+        let clash: Vec<_> = quoted.map(|k| all[k]).collect();
+        assert!(!can_hold(&clash), "{run}");
+        for k in 0..clash.len() {
+            assert!(can_hold(&[&clash[..k], &clash[k + 1..]].concat()), "{run}");
+        }
+    }
 }
