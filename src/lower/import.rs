@@ -8,7 +8,7 @@ use super::refusal::Result;
 use super::unknown::UnknownId;
 use super::{Constraint, Lowering};
 use crate::limits::deeper;
-use crate::model::{BoardId, Comparison, Function, Op, Term, TermId, Value};
+use crate::model::{BoardId, Function, Op, Term, TermId, Value};
 
 impl Lowering<'_> {
     /// The requirements, less the cells that they fill, which go straight to the board.
@@ -29,15 +29,7 @@ impl Lowering<'_> {
     /// The cells, if a term says only that some cells are covered.
     fn filled_cells(&self, term: TermId) -> Option<Vec<(BoardId, u32)>> {
         let terms = &self.model.terms;
-        let covered = |&term: &TermId| match &terms[term] {
-            Term::Apply(Op::Call(Function::Compare(Comparison::Ne)), sides) => {
-                match (&terms[sides[0]], &terms[sides[1]]) {
-                    (Term::TileAt(board, cell), Term::Const(Value::None)) => Some((*board, *cell)),
-                    _ => None,
-                }
-            }
-            _ => None,
-        };
+        let covered = |&term: &TermId| terms.covered_cell(term);
         match &terms[term] {
             Term::Apply(Op::All, each) => each.iter().map(covered).collect(),
             _ => covered(&term).map(|cell| vec![cell]),

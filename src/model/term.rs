@@ -9,7 +9,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{BoardId, Function, PlacementId, RawItemId, Value, VarId};
+use super::{BoardId, Comparison, Function, PlacementId, RawItemId, Value, VarId};
 use crate::problem::index_type;
 
 index_type! {
@@ -101,6 +101,17 @@ pub struct Terms(IndexSet<Term, FxBuildHasher>);
 impl Terms {
     pub fn add(&mut self, term: Term) -> TermId {
         TermId(self.0.insert_full(term).0 as u32)
+    }
+
+    /// The cell, if the term is `b[p] != none`. `filled(b)` is `All` of such terms.
+    pub fn covered_cell(&self, term: TermId) -> Option<(BoardId, u32)> {
+        let Term::Apply(Op::Call(Function::Compare(Comparison::Ne)), sides) = &self[term] else {
+            return None;
+        };
+        match (&self[sides[0]], &self[sides[1]]) {
+            (Term::TileAt(board, cell), Term::Const(Value::None)) => Some((*board, *cell)),
+            _ => None,
+        }
     }
 
     pub fn len(&self) -> usize {

@@ -5,9 +5,7 @@ use std::sync::Arc;
 use super::{Answer, Oracle, because};
 use crate::diagnostic::{Diagnostic, list_of, quantity};
 use crate::geometry::{Region, orientations};
-use crate::model::{
-    Board, BoardId, Comparison, Function, Model, Op, Piece, PieceId, Placement, Term, TermId, Value,
-};
+use crate::model::{Board, BoardId, Model, Op, Piece, PieceId, Placement, Term, TermId, Value};
 use crate::source::Span;
 
 /// The motions that a `place` statement might add, fewest first: rotations, and reflections.
@@ -145,15 +143,10 @@ fn wanted(model: &Model, board: BoardId) -> Vec<(u32, Span)> {
             match &model.terms[term] {
                 _ if std::mem::replace(&mut seen[term.index()], true) => {}
                 Term::Apply(Op::All, parts) => waiting.extend(parts),
-                Term::Apply(Op::Call(Function::Compare(Comparison::Ne)), sides) => {
-                    if let (&Term::TileAt(on, cell), Term::Const(Value::None)) =
-                        (&model.terms[sides[0]], &model.terms[sides[1]])
-                        && on == board
-                    {
-                        wanted.push((cell, requirement.site.span));
-                    }
+                _ => {
+                    let covered = model.terms.covered_cell(term).filter(|&(on, _)| on == board);
+                    wanted.extend(covered.map(|(_, cell)| (cell, requirement.site.span)));
                 }
-                _ => {}
             }
         }
     }
