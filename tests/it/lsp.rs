@@ -34,8 +34,9 @@ impl Editor {
         let mut stdout = BufReader::new(server.stdout.take().unwrap());
         let (sender, output) = mpsc::channel();
         std::thread::spawn(move || {
-            std::iter::from_fn(|| Message::read(&mut stdout).unwrap())
-                .try_for_each(|m| sender.send(m))
+            while let Some(message) = Message::read(&mut stdout).unwrap()
+                && sender.send(message).is_ok()
+            {}
         });
         let folder = scratch.path("").canonicalize().unwrap();
         let uri = format!("file://{}/my%20%C3%A9/model.xcc", folder.display());
