@@ -97,8 +97,8 @@ impl Forest {
 
     /// The least total price of one option from each group that has any, and of any options in no
     /// group. Each price becomes what its option would add to that total, at least; it is negative
-    /// for an option in no group that lowers it. `cheapest` gets the places of a cheapest choice.
-    pub fn solve(&mut self, live: &[Opt], prices: &mut [i64], cheapest: &mut Vec<usize>) -> i64 {
+    /// for an option in no group that lowers it. `cheapest` gets a cheapest choice.
+    pub fn solve(&mut self, live: &[Opt], prices: &mut [i64], cheapest: &mut Vec<Opt>) -> i64 {
         let mut total = 0;
         self.below.fill(0);
         for group in (0..self.groups.len()).rev() {
@@ -109,12 +109,12 @@ impl Forest {
         for group in 0..self.groups.len() {
             let places = self.starts[group]..self.starts[group + 1];
             self.pass_down(group, &live[places.clone()], &mut prices[places.clone()]);
-            cheapest.extend(places.into_iter().find(|&place| prices[place] == 0));
+            cheapest.extend(places.into_iter().find(|&at| prices[at] == 0).map(|at| live[at]));
         }
         for (place, &price) in prices.iter().enumerate().skip(self.starts[self.groups.len()]) {
             if price < 0 {
                 total = add(total, price);
-                cheapest.push(place);
+                cheapest.push(live[place]);
             }
         }
         total

@@ -4,21 +4,23 @@
 //! for the node, so the best covers never depend on its history.
 
 mod forest;
+mod ledger;
 mod relaxation;
 
 use super::store::View;
 use crate::problem::{Opt, Problem};
+use ledger::Ledger;
 use relaxation::Relaxation;
 
 /// Tuning steps at the first node, unless they would look at more options than `FIRST_VISITS`.
 const FIRST_STEPS: usize = 300;
 const FIRST_VISITS: usize = 2_000_000;
 /// Tuning steps at other nodes, which start from their parents' taxes.
-const STEPS: usize = 8;
+const STEPS: usize = 12;
 /// The most taxes kept for the nodes on the path.
 const MOST_SAVED: usize = 1 << 22;
-/// A depth is bounded half as often after each run of so many fruitless bounds, up to four times.
-const PATIENCE: u32 = 32;
+/// About the work of the driver and the store at one node.
+const NODE_WORK: u64 = 200;
 
 /// What is known of the latest node at some depth.
 #[derive(Default)]
@@ -28,8 +30,12 @@ struct Level {
     /// The slacks of the options that it branches on, in the options' order.
     branches: Vec<(Opt, i64)>,
     taxes: Vec<i64>,
-    visits: u32,
-    fruitless: u32,
+    /// The clock when the node was admitted.
+    admitted: u64,
+    /// The recent mean of the work under an admitted node, which is what pruning one saves.
+    subtree: f64,
+    bounding: Ledger,
+    tuning: Ledger,
 }
 
 #[derive(Clone, Copy)]
@@ -44,7 +50,9 @@ pub struct Pruner<'a> {
     problem: &'a Problem,
     relaxation: Relaxation,
     levels: Vec<Level>,
+    /// The depth of the latest node admitted that is still under way.
     depth: usize,
+    nodes: u64,
     live: Vec<Opt>,
     /// By option, from the latest bound that saw it.
     slack: Vec<i64>,
@@ -59,6 +67,7 @@ impl<'a> Pruner<'a> {
             relaxation: Relaxation::new(problem),
             levels: vec![Level::default()],
             depth: 0,
+            nodes: 0,
             live: Vec::new(),
             slack: vec![0; problem.option_count()],
             first_work: None,
@@ -81,32 +90,20 @@ impl<'a> Pruner<'a> {
         limit: Option<i128>,
         useless: &mut Vec<Opt>,
     ) -> bool {
-        let chosen = view.chosen();
-        self.depth = depth;
+        self.climb_to(depth - 1);
         self.levels.resize_with(self.levels.len().max(depth + 1), Level::default);
         self.levels[depth].bounded = None;
-        if limit.is_some_and(|limit| self.parent_rules_out(chosen, limit)) {
-            return false;
+        let is_admitted = match limit {
+            Some(limit) if self.parent_rules_out(view.chosen(), limit) => false,
+            Some(_) if !self.levels[depth].bounding.is_worth_trying() => true,
+            // Bounds guide the first dive. If that finds no cover, speed matters more.
+            None if self.first_work.is_some_and(|first| self.work() >= 2 * first) => true,
+            _ => self.bound(view, limit, useless),
+        };
+        if is_admitted {
+            (self.depth, self.levels[depth].admitted) = (depth, self.clock());
         }
-        let Some(steps) = self.steps(limit) else { return true };
-
-        let cost = chosen.iter().map(|&option| i128::from(self.problem.cost(option))).sum();
-        let allowed = limit.map(|limit| self.relaxation.price(limit - 1 - cost));
-        let bound = self.bound(view, allowed, steps);
-        self.levels[depth].bounded = Some(Bounded { chosen: chosen.len(), cost, bound });
-        let spare = allowed.map_or(i64::MAX, |allowed| allowed - bound);
-        if spare >= 0 {
-            for (option, slack) in self.relaxation.slacks() {
-                self.slack[option.index()] = slack;
-                if slack > spare {
-                    useless.push(option);
-                }
-            }
-        }
-        let is_fruitless = limit.is_some() && spare >= 0 && 16 * useless.len() < self.live.len();
-        let fruitless = &mut self.levels[depth].fruitless;
-        *fruitless = if is_fruitless { fruitless.saturating_add(1) } else { 0 };
-        spare >= 0
+        is_admitted
     }
 
     /// Puts first the most promising options of the subproblem last admitted.
@@ -120,7 +117,7 @@ impl<'a> Pruner<'a> {
 
     /// Whether the parent's bound is enough, now that the limit may have fallen.
     fn parent_rules_out(&self, chosen: &[Opt], limit: i128) -> bool {
-        let Level { bounded: Some(parent), branches, .. } = &self.levels[self.depth - 1] else {
+        let Level { bounded: Some(parent), branches, .. } = &self.levels[self.depth] else {
             return false;
         };
         let slacks = chosen[parent.chosen..].iter().filter_map(|option| {
@@ -129,35 +126,61 @@ impl<'a> Pruner<'a> {
         parent.bound + slacks.fold(0, i64::max) > self.relaxation.price(limit - 1 - parent.cost)
     }
 
-    /// How many tuning steps the node deserves, if it deserves a bound at all.
-    fn steps(&mut self, limit: Option<i128>) -> Option<usize> {
-        let Some(first_work) = self.first_work else {
-            return Some((FIRST_VISITS / self.problem.option_count()).clamp(STEPS, FIRST_STEPS));
-        };
-        if limit.is_none() {
-            // Bounds guide the first dive. If that finds no cover, speed matters more.
-            return (self.work() < 2 * first_work).then_some(STEPS);
-        }
-        let level = &mut self.levels[self.depth];
-        level.visits = level.visits.wrapping_add(1);
-        level.visits.is_multiple_of(1 << (level.fruitless / PATIENCE).min(4)).then_some(STEPS)
+    fn clock(&self) -> u64 {
+        self.work() + NODE_WORK * self.nodes
     }
 
-    fn bound(&mut self, view: &dyn View, allowed: Option<i64>, steps: usize) -> i64 {
-        let is_saved = self.depth * self.problem.item_count() <= MOST_SAVED;
-        let parent = &self.levels[self.depth - 1];
-        if is_saved && parent.bounded.is_some() {
-            self.relaxation.taxes.clone_from(&parent.taxes);
+    /// Notes the work under each node that the search has left.
+    fn climb_to(&mut self, depth: usize) {
+        self.nodes += 1;
+        let now = self.clock();
+        for level in self.levels[..=self.depth].iter_mut().skip(depth + 1) {
+            let work = (now - level.admitted) as f64;
+            level.subtree += (work - level.subtree) / 16.0;
         }
+        self.depth = depth;
+    }
+
+    /// Bounds a child of the latest node admitted, and says whether it is admitted too.
+    fn bound(&mut self, view: &dyn View, limit: Option<i128>, useless: &mut Vec<Opt>) -> bool {
+        let (relaxation, chosen) = (&mut self.relaxation, view.chosen());
+        let (path, below) = self.levels.split_at_mut(self.depth + 1);
+        let level = &mut below[0];
+        let is_saved = path.len() * self.problem.item_count() <= MOST_SAVED;
+        if let Some(ancestor) = path.iter().rfind(|it| it.bounded.is_some()).filter(|_| is_saved) {
+            relaxation.taxes.clone_from(&ancestor.taxes);
+        }
+        let cost = chosen.iter().map(|&option| i128::from(self.problem.cost(option))).sum();
         self.live.clear();
         view.live(&mut self.live);
-        self.relaxation.visit(view.chosen(), &self.live);
-        self.relaxation.tighten(allowed, steps);
-        if is_saved {
-            self.levels[self.depth].taxes.clone_from(&self.relaxation.taxes);
+
+        let start = relaxation.work;
+        relaxation.visit(chosen, &self.live, limit.map(|limit| limit - 1 - cost));
+        let (plain_work, plain_share) = (relaxation.work - start, relaxation.pruned_share());
+        if self.first_work.is_none() {
+            relaxation.tighten((FIRST_VISITS / (1 + self.live.len())).clamp(STEPS, FIRST_STEPS));
+            self.first_work = Some(relaxation.work);
+        } else if limit.is_none() {
+            relaxation.tighten(STEPS);
+        } else if !relaxation.is_hopeless() && level.tuning.is_worth_trying() {
+            relaxation.tighten(STEPS);
+            let saved = (relaxation.pruned_share() - plain_share) * level.subtree;
+            level.tuning.record(relaxation.work - start - plain_work, saved);
         }
-        self.first_work.get_or_insert(self.relaxation.work);
-        self.relaxation.bound()
+        if limit.is_some() {
+            level.bounding.record(plain_work, relaxation.pruned_share() * level.subtree);
+        }
+        if relaxation.is_hopeless() {
+            return false;
+        }
+
+        level.bounded = Some(Bounded { chosen: chosen.len(), cost, bound: relaxation.bound() });
+        if is_saved {
+            level.taxes.clone_from(&relaxation.taxes);
+        }
+        relaxation.slacks().for_each(|(option, slack)| self.slack[option.index()] = slack);
+        useless.extend_from_slice(&relaxation.discarded);
+        true
     }
 }
 

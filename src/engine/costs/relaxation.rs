@@ -74,7 +74,11 @@ pub struct Relaxation {
     /// For each live option, what it adds to `bound` at least.
     slack: Vec<i64>,
     bound: i64,
-    cheapest: Vec<usize>,
+    /// The most that finishing the cover may cost, as a price, if there is a cover to beat.
+    allowed: Option<i64>,
+    /// Options that were live at this node, until some bound showed them too dear.
+    pub discarded: Vec<Opt>,
+    cheapest: Vec<Opt>,
     /// By item, and all zero between uses.
     tally: Vec<i64>,
     best_taxes: Vec<i64>,
@@ -112,6 +116,8 @@ impl Relaxation {
             rows: Vec::new(),
             slack: Vec::new(),
             bound: 0,
+            allowed: None,
+            discarded: Vec::new(),
             cheapest: Vec::new(),
             tally: vec![0; problem.item_count()],
             best_taxes: Vec::new(),
@@ -124,9 +130,19 @@ impl Relaxation {
         self.scale.price(cost)
     }
 
-    /// No way to finish the cover has a lower price.
+    /// No way to finish the cover without a discarded option has a lower price.
     pub fn bound(&self) -> i64 {
         self.bound
+    }
+
+    pub fn is_hopeless(&self) -> bool {
+        self.allowed.is_some_and(|allowed| self.bound > allowed)
+    }
+
+    /// A guess at how much of the node's tree has been cut off.
+    pub fn pruned_share(&self) -> f64 {
+        let (gone, left) = (self.discarded.len() as f64, self.live.len() as f64);
+        if self.is_hopeless() { 1.0 } else { gone / (gone + left) }
     }
 
     /// The live options, each with what including it would add to the bound, at least.
@@ -134,8 +150,11 @@ impl Relaxation {
         self.live.iter().copied().zip(self.slack.iter().copied())
     }
 
-    /// Moves to a node of the search, and bounds it with the present taxes.
-    pub fn visit(&mut self, chosen: &[Opt], live: &[Opt]) {
+    /// Moves to a node whose completion may cost at most `allowed`, and bounds it with the present
+    /// taxes.
+    pub fn visit(&mut self, chosen: &[Opt], live: &[Opt], allowed: Option<i128>) {
+        self.allowed = allowed.map(|cost| self.price(cost));
+        self.discarded.clear();
         self.live.clear();
         self.live.extend_from_slice(live);
         self.forest.arrange(&mut self.live);
@@ -181,11 +200,33 @@ impl Relaxation {
             });
             self.bound += paid.sum::<i64>();
         }
+        if let Some(allowed) = self.allowed.filter(|&allowed| allowed >= self.bound) {
+            self.discard(allowed - self.bound);
+        }
     }
 
-    /// Tunes the taxes for at most so many steps, or until the bound is more than `allowed`.
-    pub fn tighten(&mut self, allowed: Option<i64>, steps: usize) {
-        let mut best = self.bound;
+    /// Drops the options with more slack than there is to spare. Each step of tuning may find
+    /// others, and the steps after it are the quicker and stronger for that.
+    fn discard(&mut self, spare: i64) {
+        let Some(first) = self.slack.iter().position(|&slack| slack > spare) else { return };
+        let mut kept = first;
+        for place in first..self.live.len() {
+            let (option, slack) = (self.live[place], self.slack[place]);
+            if slack > spare {
+                self.discarded.push(option);
+            } else {
+                (self.live[kept], self.slack[kept]) = (option, slack);
+                kept += 1;
+            }
+        }
+        self.live.truncate(kept);
+        self.slack.truncate(kept);
+        self.forest.arrange(&mut self.live);
+    }
+
+    /// Tunes the taxes for at most so many steps, or until the node is hopeless.
+    pub fn tighten(&mut self, steps: usize) {
+        let (allowed, mut best) = (self.allowed, self.bound);
         self.save_taxes();
         let mut pace = Pace::new(steps);
         let least_gap = self.price(self.scale.divisor).max(1) as f64;
@@ -230,8 +271,7 @@ impl Relaxation {
     /// Raises the tax on items that the cheapest choice covers too seldom, and lowers it on those
     /// covered too often, by enough to gain `gain` if the choice stayed. False if there are none.
     fn step(&mut self, gain: f64) -> bool {
-        for &place in &self.cheapest {
-            let option = self.live[place].index();
+        for option in self.cheapest.iter().map(|option| option.index()) {
             for &item in &self.taxed[self.starts[option]..self.starts[option + 1]] {
                 self.tally[item as usize] += 1;
             }
