@@ -75,7 +75,7 @@ impl fmt::Display for Part {
 /// so it is done here, with an effort that is the same for every part.
 pub fn whole(problem: &Problem, goal: Goal) -> Vec<Task> {
     let effort = SYMMETRY_EFFORT + 100 * problem.entry_count() as u64;
-    by_symmetry(problem, goal, effort).unwrap_or_else(|| vec![Task::root()])
+    by_symmetry(problem, goal, effort, None).unwrap_or_else(|| vec![Task::root()])
 }
 
 /// One part's share of some tasks, and a fingerprint of the whole division.
@@ -141,7 +141,7 @@ fn branches(residual: &Residual) -> Vec<Vec<Decision>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::planted;
+    use crate::engine::tests::planted;
 
     fn all_parts(problem: &Problem, whole: &[Task], count: u32) -> Vec<Task> {
         let share = |index| divide(problem, whole.to_vec(), Part { index, count }).0;

@@ -6,6 +6,8 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use num_traits::ToPrimitive;
+
 use super::bits::{Bits, Cpu};
 use super::cells::Cells;
 use super::connect::Connectivity;
@@ -14,8 +16,8 @@ use super::layout::Layout;
 use super::links::Links;
 use super::plan::{Kind, primary_items};
 use super::store::{Node, Store};
-use super::{Budget, Settings};
-use crate::problem::Problem;
+use super::{Budget, Decision, Settings, Task};
+use crate::problem::{Opt, Problem};
 
 /// A mean, with the half-width of its 95% confidence interval.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -58,35 +60,81 @@ impl Sample {
 
 /// Follows up to `probes` random paths, and always one, within the budget.
 pub fn estimate(problem: &Problem, settings: &Settings, probes: u64, budget: Budget) -> Estimate {
-    let layout = Arc::new(Layout::new(problem, primary_items(problem), &[]));
-    let guide = Guide::new(Rule::Fewest, &layout);
-    let mut store: Box<dyn Store> = match Kind::choose(settings.engine, &layout) {
-        Kind::Links => Box::new(Links::new(problem, ())),
-        Kind::Cells | Kind::Hybrid => Box::new(Cells::new(layout, guide, false)),
-        Kind::Bits => Box::new(Bits::new(layout, guide, Cpu::new(settings.vector))),
-    };
-    sample(store.as_mut(), problem, settings, probes, budget)
+    let mut prober = Prober::new(problem, settings);
+    let (mut nodes, mut count, mut work) = <(Sample, Sample, Sample)>::default();
+    let (most, mut probes, started) = (probes, 0, Instant::now());
+    while probes == 0 || probes < most && !budget.is_spent(prober.store.effort().nodes) {
+        let path = prober.probe(&[]);
+        nodes.add(path.nodes);
+        work.add(path.work);
+        count.add(path.count);
+        probes += 1;
+    }
+    let pace = started.elapsed().as_secs_f64() / prober.store.effort().work.max(1) as f64;
+    Estimate { probes, nodes: nodes.guess(1.0), count: count.guess(1.0), seconds: work.guess(pace) }
 }
 
-fn sample(
-    store: &mut dyn Store,
-    problem: &Problem,
-    settings: &Settings,
-    most: u64,
-    budget: Budget,
-) -> Estimate {
-    let mut random = fastrand::Rng::with_seed(settings.seed.unwrap_or(0));
-    let mut connectivity = Connectivity::new(problem);
-    let (mut nodes, mut count, mut work) = <(Sample, Sample, Sample)>::default();
-    let (mut options, mut probes, started) = (Vec::new(), 0, Instant::now());
-    while probes == 0 || probes < most && !budget.is_spent(store.effort().nodes) {
-        let (mut weight, mut levels, mut path_nodes, mut path_work) = (1.0, 1, 1.0, 0.0);
-        let mut before = store.effort();
+/// What one path predicts.
+struct Path {
+    nodes: f64,
+    work: f64,
+    count: f64,
+}
+
+pub struct Prober<'a> {
+    store: Box<dyn Store + 'a>,
+    connectivity: Option<Connectivity<'a>>,
+    random: fastrand::Rng,
+    options: Vec<Opt>,
+}
+
+impl<'a> Prober<'a> {
+    pub fn new(problem: &'a Problem, settings: &Settings) -> Self {
+        let layout = Arc::new(Layout::new(problem, primary_items(problem), &[]));
+        let guide = Guide::new(Rule::Fewest, &layout);
+        let store: Box<dyn Store> = match Kind::choose(settings.engine, &layout) {
+            Kind::Links => Box::new(Links::new(problem, ())),
+            Kind::Cells | Kind::Hybrid => Box::new(Cells::new(layout, guide, false)),
+            Kind::Bits => Box::new(Bits::new(layout, guide, Cpu::new(settings.vector))),
+        };
+        let random = fastrand::Rng::with_seed(settings.seed.unwrap_or(0));
+        Self { store, connectivity: Connectivity::new(problem), random, options: Vec::new() }
+    }
+
+    /// The work under some tasks, each times its weight, as about `effort` steps predict it.
+    pub fn weighted_work(&mut self, tasks: &[Task], effort: u64) -> f64 {
+        let (start, mut sample) = (self.store.effort().work, Sample::default());
+        let first = self.random.usize(..tasks.len().max(1));
+        for task in tasks.iter().cycle().skip(first) {
+            let weight = task.weight.to_f64().unwrap_or(f64::MAX);
+            sample.add(weight * self.probe(&task.decisions).work);
+            if self.store.effort().work - start + sample.size as u64 >= effort {
+                break;
+            }
+        }
+        sample.mean * tasks.len() as f64
+    }
+
+    /// Follows a random path below some decisions.
+    fn probe(&mut self, decisions: &[Decision]) -> Path {
+        let Self { store, connectivity, random, options } = self;
+        let (mut weight, mut levels, mut nodes, mut work) = (1.0, 1, 1.0, 0.0);
         store.descend(None);
+        for &decision in decisions {
+            match decision {
+                Decision::Include(option) if store.is_live(option) => {
+                    store.descend(Some(option));
+                    levels += 1;
+                }
+                Decision::Exclude(option) if store.is_live(option) => store.exclude(option),
+                _ => {}
+            }
+        }
+        let mut before = store.effort();
         let end = loop {
             options.clear();
-            let mut node = store.choose(&mut options);
-            if connectivity.as_mut().is_some_and(|graphs| !graphs.is_possible(&*store)) {
+            let mut node = store.choose(options);
+            if connectivity.as_mut().is_some_and(|graphs| !graphs.is_possible(&**store)) {
                 node = Node::Dead;
             }
             let (odds, optional) = match node {
@@ -99,8 +147,8 @@ fn sample(
                 store.open(node);
             }
             let now = store.effort();
-            path_nodes += weight * (now.nodes - before.nodes) as f64;
-            path_work += weight * (now.work - before.work) as f64;
+            nodes += weight * (now.nodes - before.nodes) as f64;
+            work += weight * (now.work - before.work) as f64;
             before = now;
             match node {
                 Node::Dead | Node::Solved => break node,
@@ -121,11 +169,6 @@ fn sample(
             }
         };
         (0..levels).for_each(|_| store.ascend());
-        nodes.add(path_nodes);
-        work.add(path_work);
-        count.add(if end == Node::Solved { weight } else { 0.0 });
-        probes += 1;
+        Path { nodes, work, count: if end == Node::Solved { weight } else { 0.0 } }
     }
-    let pace = started.elapsed().as_secs_f64() / store.effort().work.max(1) as f64;
-    Estimate { probes, nodes: nodes.guess(1.0), count: count.guess(1.0), seconds: work.guess(pace) }
 }

@@ -21,8 +21,6 @@ mod orbits;
 mod order;
 mod parity;
 mod plan;
-#[cfg(test)]
-pub mod planted;
 mod podium;
 mod race;
 mod residual;
@@ -30,7 +28,7 @@ mod shortcuts;
 mod store;
 mod tally;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod trace;
 mod walk;
 

@@ -6,6 +6,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::bits::{Bits, Cpu};
 use super::cells::Cells;
+use super::estimate::Prober;
 use super::guide::{Guide, Rule};
 use super::hybrid::{self, Hybrid};
 use super::lane::{BoxedWalker, Lane};
@@ -101,7 +102,14 @@ impl<'a> Planner<'a> {
         let Rules { problem, goal, filter, .. } = *self.rules;
         let blocked = shortcuts::blocked_options(problem, effort / 8)?;
         let is_whole = filter.is_none() && tasks == [Task::root()];
-        let mut reduced = is_whole.then(|| shortcuts::by_symmetry(problem, goal, effort)).flatten();
+        let mut prober = None;
+        let judge = &mut |tasks: &[Task], effort| {
+            prober
+                .get_or_insert_with(|| Prober::new(problem, self.settings))
+                .weighted_work(tasks, effort)
+        };
+        let mut reduced =
+            is_whole.then(|| shortcuts::by_symmetry(problem, goal, effort, Some(judge))).flatten();
         if let (Some(tasks), Goal::Count) = (&mut reduced, goal) {
             // The largest come first, and a fair sample predicts the rest better.
             fastrand::Rng::with_seed(0).shuffle(tasks);

@@ -7,11 +7,16 @@ use crate::problem::{Opt, Problem};
 /// Tasks that answer `goal` as the whole problem would, with one of each class of symmetric
 /// branches. `None` if there is no such gain within about `effort` steps, or if the goal needs
 /// every cover. No filter may be in use.
-pub fn by_symmetry(problem: &Problem, goal: Goal, effort: u64) -> Option<Vec<Task>> {
+pub fn by_symmetry(
+    problem: &Problem,
+    goal: Goal,
+    effort: u64,
+    judge: Option<orbits::Judge>,
+) -> Option<Vec<Task>> {
     match goal {
-        Goal::Count => orbits::reduce(problem, false, effort),
+        Goal::Count => orbits::reduce(problem, false, effort, judge),
         Goal::Best(1) | Goal::List(Some(1)) => {
-            let tasks = orbits::reduce(problem, goal == Goal::Best(1), effort)?;
+            let tasks = orbits::reduce(problem, goal == Goal::Best(1), effort, judge)?;
             Some(
                 tasks
                     .into_iter()
@@ -63,7 +68,7 @@ mod tests {
     use num_bigint::BigUint;
 
     use super::*;
-    use crate::engine::planted::{self, cost, holds, plain, weighted_count};
+    use crate::engine::tests::planted::{self, holds, plain, weighted_count};
     use crate::engine::{Budget, Search, Settings, State, search};
 
     const AMPLE: u64 = 1 << 26;
@@ -73,7 +78,8 @@ mod tests {
         let mut gains = 0;
         planted::for_each(2500, |problem, covers, random| {
             for effort in [AMPLE, 1 << random.u32(8..18), random.u64(..20_000)] {
-                if let Some(tasks) = by_symmetry(problem, Goal::Count, effort) {
+                let judge = &mut |_: &[Task], _| random.f64();
+                if let Some(tasks) = by_symmetry(problem, Goal::Count, effort, Some(judge)) {
                     assert_eq!(weighted_count(&tasks, covers), covers.len().into(), "{problem:?}");
                     gains += usize::from(!covers.is_empty());
                 }
@@ -85,10 +91,9 @@ mod tests {
     #[test]
     fn symmetry_keeps_the_best_cost() {
         planted::for_each(1000, |problem, covers, _| {
-            let Some(tasks) = by_symmetry(problem, Goal::Best(1), AMPLE) else { return };
-            let kept = covers.iter().filter(|cover| tasks.iter().any(|task| holds(task, cover)));
-            let best = covers.iter().map(|cover| cost(problem, cover)).min();
-            assert_eq!(kept.map(|cover| cost(problem, cover)).min(), best, "{problem:?}");
+            let Some(tasks) = by_symmetry(problem, Goal::Best(1), AMPLE, None) else { return };
+            let best = covers.iter().find(|cover| tasks.iter().any(|task| holds(task, cover)));
+            assert_eq!(best.map(|it| it.cost), covers.first().map(|it| it.cost), "{problem:?}");
         });
     }
 
@@ -99,7 +104,7 @@ mod tests {
             let cells = (0..n * n).flat_map(|cell| (0..n).map(move |k| (cell / n, cell % n, k)));
             let option = |(r, c, k)| vec![r * n + c, (n + r) * n + k, (2 * n + c) * n + k];
             let problem = plain(3 * n * n, cells.map(option));
-            let from = State::start(by_symmetry(&problem, Goal::Count, AMPLE).unwrap());
+            let from = State::start(by_symmetry(&problem, Goal::Count, AMPLE, None).unwrap());
             let (settings, budget) = (&Settings::default(), Budget::default());
             let goal = Goal::Count;
             let whole = Search { problem: &problem, goal, settings, budget, filter: None, from };
@@ -115,7 +120,8 @@ mod tests {
         planted::for_each(1500, |problem, covers, _| match blocked_options(problem, AMPLE) {
             None => assert!(covers.is_empty(), "{problem:?}"),
             Some(blocked) => {
-                assert!(!covers.iter().flatten().any(|o| blocked.contains(o)), "{problem:?}");
+                let mut used = covers.iter().flat_map(|cover| &cover.options);
+                assert!(!used.any(|option| blocked.contains(option)), "{problem:?}");
                 found += blocked.len();
             }
         });

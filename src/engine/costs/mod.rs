@@ -188,7 +188,8 @@ impl<'a> Pruner<'a> {
 mod tests {
     use fastrand::Rng;
 
-    use crate::engine::{Budget, Goal, Outcome, Search, Settings, State, Task, planted, search};
+    use crate::engine::tests::planted;
+    use crate::engine::{Budget, Goal, Outcome, Search, Settings, State, Task, search};
     use crate::problem::{Bounds, Colour, Entry, Item, Problem};
 
     fn best(problem: &Problem, places: usize) -> Outcome {
@@ -200,11 +201,10 @@ mod tests {
 
     fn check(problem: &Problem, random: &mut Rng) {
         let Some(covers) = planted::covers(problem) else { return };
-        let mut costs: Vec<_> = covers.iter().map(|cover| planted::cost(problem, cover)).collect();
-        costs.sort_unstable();
+        let costs: Vec<_> = covers.iter().map(|cover| cover.cost).collect();
         for places in [1, random.usize(2..8)] {
             let found = best(problem, places).state.best;
-            assert!(found.iter().all(|cover| covers.contains(&cover.options)));
+            assert!(found.iter().all(|cover| covers.contains(cover)));
             let found: Vec<_> = found.iter().map(|cover| cover.cost).collect();
             assert_eq!(found, costs[..places.min(costs.len())], "{problem:?}");
         }

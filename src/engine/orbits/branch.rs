@@ -13,6 +13,7 @@ use std::cmp::Reverse;
 use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
+use super::Judge;
 use super::group::{Group, Set};
 use crate::engine::residual::Residual;
 use crate::engine::{Decision, Task};
@@ -24,8 +25,15 @@ const MOST_SUBSETS: usize = 256;
 const DEEPEST: usize = 64;
 /// A branch is divided only if it is worth so many steps of the effort.
 const STEPS_PER_BRANCH: f64 = 20_000.0;
+/// The first item is chosen among at most so many, each worth so many steps of the effort.
+const MOST_ENTRANTS: u64 = 32;
+const STEPS_PER_ENTRANT: u64 = 250_000;
+/// How much better than the first in rank another item must seem, since predictions are rough.
+const HANDICAP: f64 = 1.5;
+/// With less effort than this, the search is too short to repay a comparison.
+const AUDITION_EFFORT: u64 = 6_000_000;
 
-pub fn tasks(problem: &Problem, group: &Group, effort: u64) -> Vec<Task> {
+pub fn tasks(problem: &Problem, group: &Group, effort: u64, judge: Option<Judge>) -> Vec<Task> {
     let mut residual = Residual::new(problem);
     if !residual.propagate() {
         return Vec::new();
@@ -33,7 +41,14 @@ pub fn tasks(problem: &Problem, group: &Group, effort: u64) -> Vec<Task> {
     let root = residual.mark();
     let mut tree =
         Tree { residual, root, depth: 0, excluded: Vec::new(), tasks: Vec::new(), effort };
-    tree.divide(group, &1u8.into(), 1.0);
+    let ranked = tree.ranked_items(group);
+    let first = match judge {
+        Some(judge) if ranked.len() > 1 && effort >= AUDITION_EFFORT => {
+            tree.audition(group, ranked, judge)
+        }
+        _ => ranked.first().copied(),
+    };
+    tree.divide(group, first, &1u8.into(), 1.0);
     tree.tasks
 }
 
@@ -59,8 +74,8 @@ impl Tree<'_> {
     }
 
     /// Accounts for the covers of the residual problem, which is about `share` of the whole.
-    fn divide(&mut self, group: &Group, weight: &BigUint, share: f64) {
-        let Some(item) = self.choose_item(group) else {
+    fn divide(&mut self, group: &Group, item: Option<Item>, weight: &BigUint, share: f64) {
+        let Some(item) = item else {
             return self.emit(&[], weight.clone());
         };
         if let Some(choices) = self.choices(group, item) {
@@ -81,15 +96,41 @@ impl Tree<'_> {
         group.stabiliser(&group.orbit(set))
     }
 
-    /// The item with the fewest orbits, which is where a search would branch if they were options.
-    fn choose_item(&mut self, group: &Group) -> Option<Item> {
+    /// The best item to begin with. Its choice can change the size of the tree many times over, and
+    /// no simple rule foretells how, so the items are compared in rounds that each drop half.
+    fn audition(&mut self, group: &Group, mut items: Vec<Item>, judge: Judge) -> Option<Item> {
+        items.truncate((self.effort / STEPS_PER_ENTRANT).clamp(1, MOST_ENTRANTS) as usize);
+        let mut entrants = Vec::new();
+        for (rank, item) in items.into_iter().enumerate() {
+            if entrants.is_empty() || self.residual.work() < self.effort / 2 {
+                // With no share, the branches are not divided further.
+                self.divide(group, Some(item), &1u8.into(), 0.0);
+                let handicap = if rank == 0 { 1.0 } else { HANDICAP };
+                entrants.push((0.0, handicap, item, std::mem::take(&mut self.tasks)));
+            }
+        }
+        let per_round = self.effort / u64::from(entrants.len().next_power_of_two().ilog2().max(1));
+        while entrants.len() > 1 {
+            let each = per_round / entrants.len() as u64;
+            for (score, handicap, _, tasks) in &mut entrants {
+                *score += judge(tasks, each) * *handicap * each as f64;
+            }
+            entrants.sort_by(|a, b| a.0.total_cmp(&b.0));
+            entrants.truncate(entrants.len().div_ceil(2));
+        }
+        entrants.first().map(|&(_, _, item, _)| item)
+    }
+
+    /// One item of each orbit that is worth branching on. First come those whose options have the
+    /// fewest orbits, which is where a search would branch if the orbits were options.
+    fn ranked_items(&mut self, group: &Group) -> Vec<Item> {
         if group.is_trivial() {
-            return None;
+            return Vec::new();
         }
         let problem = self.residual.problem();
         self.residual.charge(group.size() + 2 * problem.entry_count());
         let residual = &self.residual;
-        let leaders = group.leaders(problem.option_count());
+        let leaders = group.leaders(problem.option_count() + problem.item_count());
         let moved = residual.live_options().filter(|option| group.moves(option.0)).count();
         // Branching in one corner of the problem for the sake of a symmetry there would repeat
         // the search of all the rest.
@@ -98,7 +139,11 @@ impl Tree<'_> {
             problem.option(option).iter().map(|entry| u64::from(residual.size(entry.item))).sum()
         };
         let mut seen_for = vec![None; problem.option_count()];
-        let scores = residual.open_items().filter_map(|item| {
+        let leads = |item: &Item| {
+            let vertex = problem.option_count() + item.index();
+            leaders[vertex] as usize == vertex
+        };
+        let scores = residual.open_items().filter(leads).filter_map(|item| {
             let (mut orbits, mut helps, mut reach) = (0, false, 0);
             for option in residual.options_of(item) {
                 let seen = seen_for[leaders[option.index()] as usize].replace(item);
@@ -111,7 +156,9 @@ impl Tree<'_> {
             let reach = reach / u64::from(residual.size(item));
             (!is_local || (helps && orbits == 1)).then_some((score, Reverse(reach), item))
         });
-        scores.min().map(|(_, _, item)| item)
+        let mut scores: Vec<_> = scores.collect();
+        scores.sort_unstable();
+        scores.into_iter().map(|(_, _, item)| item).collect()
     }
 
     /// The orbits that meet an item, unless one has too many subsets.
@@ -210,7 +257,8 @@ impl Tree<'_> {
             if self.residual.follow(&decisions(inside, outside)) {
                 let stabiliser = self.stabiliser(group, subset);
                 self.depth += 1;
-                self.divide(&stabiliser, &weight, share);
+                let item = self.ranked_items(&stabiliser).first().copied();
+                self.divide(&stabiliser, item, &weight, share);
                 self.depth -= 1;
             }
             self.residual.undo(mark);

@@ -16,12 +16,20 @@ use group::Group;
 /// Finding a group takes at least this many steps for each entry of the problem.
 const STEPS_PER_ENTRY: u64 = 16;
 
+/// Predicts the work of searching some tasks, with about so much work of its own.
+pub type Judge<'a> = &'a mut dyn FnMut(&[Task], u64) -> f64;
+
 /// Tasks that stand for the whole problem: every cover is the image of one that they hold, and
 /// their weighted counts add up to its count. With `keep_costs` the image has the same cost.
 ///
 /// It takes about `effort` steps at most, and depends on nothing but its arguments. `None` means
-/// that no useful symmetry was found.
-pub fn reduce(problem: &Problem, keep_costs: bool, effort: u64) -> Option<Vec<Task>> {
+/// that no useful symmetry was found. A judge helps to choose the item to branch on first.
+pub fn reduce(
+    problem: &Problem,
+    keep_costs: bool,
+    effort: u64,
+    judge: Option<Judge>,
+) -> Option<Vec<Task>> {
     if !problem.graphs.is_empty() || effort < STEPS_PER_ENTRY * problem.entry_count() as u64 {
         return None;
     }
@@ -29,6 +37,6 @@ pub fn reduce(problem: &Problem, keep_costs: bool, effort: u64) -> Option<Vec<Ta
     if group.is_trivial() {
         return None;
     }
-    let tasks = branch::tasks(problem, &group, effort);
+    let tasks = branch::tasks(problem, &group, effort, judge);
     (tasks.is_empty() || tasks.iter().any(|task| task.weight > 1u8.into())).then_some(tasks)
 }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::{ENGINES, Listener, whole};
-use crate::engine::planted::plain;
+use crate::engine::tests::planted::plain;
 use crate::engine::*;
 use crate::problem::{Bounds, Entry, Item, Opt, Problem};
 

@@ -2,6 +2,7 @@
 
 mod known;
 mod oracle;
+pub mod planted;
 mod random;
 
 use std::ops::ControlFlow;

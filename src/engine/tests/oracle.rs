@@ -18,16 +18,21 @@ pub fn for_each(seeds: u64, mut check: impl FnMut(&Problem, &[Cover], &mut Rng))
         let mut random = Rng::with_seed(seed);
         let options = random.usize(SIZES[seed as usize % SIZES.len()].clone());
         let problem = problem(options, &mut random);
-        let (mut covers, mut steps) = (Vec::new(), 200_000);
-        let all = problem.options().collect();
-        if extend(&problem, &[], all, &mut covers, &mut steps).is_some() && covers.len() < 700 {
-            covers.sort();
+        if let Some(covers) = covers(&problem) {
             with_covers += u64::from(!covers.is_empty());
             println!("seed {seed}");
             check(&problem, &covers, &mut random);
         }
     }
     assert!(with_covers > seeds / 4, "only {with_covers} problems had covers");
+}
+
+/// Every cover in increasing order, unless there are too many or they are too hard to find.
+pub fn covers(problem: &Problem) -> Option<Vec<Cover>> {
+    let mut covers = Vec::new();
+    extend(problem, &[], problem.options().collect(), &mut covers, &mut 200_000)?;
+    covers.sort();
+    (covers.len() < 700).then_some(covers)
 }
 
 fn problem(options: usize, random: &mut Rng) -> Problem {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::{ENGINES, Listener, oracle, whole};
+use super::{ENGINES, Listener, oracle, planted, whole};
 use crate::engine::plan::Planner;
 use crate::engine::race::{Pace, search_at};
 use crate::engine::walk::{Quota, Rules};
@@ -99,6 +99,16 @@ fn a_race_and_its_snapshots_meet_the_goal() {
             let outcome = search_at(pace(random), search, &mut again);
             check(goal, &outcome.state, &again.covers, &covers);
         }
+    });
+}
+
+#[test]
+fn a_race_meets_the_goal_through_symmetry() {
+    planted::for_each(1000, |problem, covers, random| {
+        let goal = [Goal::Count, Goal::Best(1), Goal::List(Some(1))][random.usize(..3)];
+        let (settings, mut listener) = (settings(random), Listener::default());
+        let outcome = search_at(pace(random), whole(problem, goal, &settings), &mut listener);
+        check(goal, &outcome.state, &listener.covers, covers);
     });
 }
 

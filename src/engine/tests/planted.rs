@@ -1,12 +1,13 @@
-//! Random problems with planted symmetry, and their covers straight from the definition.
+//! Random problems with planted symmetry.
 
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use num_bigint::BigUint;
 
-use super::{Decision, Task};
-use crate::problem::{Bounds, Colour, Entry, Item, Opt, Problem};
+pub use super::oracle::covers;
+use crate::engine::{Cover, Decision, Task};
+use crate::problem::{Bounds, Colour, Entry, Item, Problem};
 
 const COLOURS: u32 = 3;
 
@@ -71,36 +72,8 @@ fn random_option(random: &mut Rng, primary: u32, items: u32) -> BTreeSet<Entry> 
     used.into_iter().map(|item| Entry { item: Item(item), colour: colour(item) }).collect()
 }
 
-/// Every cover, unless there are too many sets of options to try.
-pub fn covers(problem: &Problem) -> Option<Vec<Vec<Opt>>> {
-    let colours = |options: &[Opt], item: Item| -> Vec<Colour> {
-        let entries = options.iter().flat_map(|&option| problem.option(option));
-        entries.filter(|entry| entry.item == item).map(|entry| entry.colour).collect()
-    };
-    let is_overused = |options: &[Opt], item: Item| {
-        let colours = colours(options, item);
-        match problem.bounds().get(item.index()) {
-            Some(bounds) => colours.len() > bounds.max as usize,
-            None => colours.windows(2).any(|pair| pair[0] != pair[1] || pair[0] == Colour::NONE),
-        }
-    };
-    let mut sets = vec![Vec::new()];
-    for option in problem.options() {
-        let larger = sets.iter().map(|set| [&set[..], &[option]].concat());
-        let items = || problem.option(option).iter().map(|entry| entry.item);
-        let larger: Vec<_> = larger.filter(|set| !items().any(|i| is_overused(set, i))).collect();
-        sets.extend(larger);
-        if sets.len() > 3000 {
-            return None;
-        }
-    }
-    let wanted = || problem.items().zip(problem.bounds());
-    sets.retain(|set| wanted().all(|(item, b)| colours(set, item).len() >= b.min as usize));
-    Some(sets)
-}
-
 /// Calls `check` on so many seeded problems, each with its covers.
-pub fn for_each(seeds: u64, mut check: impl FnMut(&Problem, &[Vec<Opt>], &mut Rng)) {
+pub fn for_each(seeds: u64, mut check: impl FnMut(&Problem, &[Cover], &mut Rng)) {
     for seed in 0..seeds {
         let mut random = Rng::with_seed(seed);
         let problem = symmetric(&mut random);
@@ -110,20 +83,16 @@ pub fn for_each(seeds: u64, mut check: impl FnMut(&Problem, &[Vec<Opt>], &mut Rn
     }
 }
 
-pub fn holds(task: &Task, cover: &[Opt]) -> bool {
+pub fn holds(task: &Task, cover: &Cover) -> bool {
     task.decisions.iter().all(|decision| match decision {
-        Decision::Include(option) => cover.contains(option),
-        Decision::Exclude(option) => !cover.contains(option),
+        Decision::Include(option) => cover.options.contains(option),
+        Decision::Exclude(option) => !cover.options.contains(option),
     })
 }
 
-pub fn weighted_count(tasks: &[Task], covers: &[Vec<Opt>]) -> BigUint {
+pub fn weighted_count(tasks: &[Task], covers: &[Cover]) -> BigUint {
     let held = |task: &Task| covers.iter().filter(|cover| holds(task, cover)).count();
     tasks.iter().map(|task| &task.weight * held(task)).sum()
-}
-
-pub fn cost(problem: &Problem, cover: &[Opt]) -> i128 {
-    cover.iter().map(|&option| i128::from(problem.cost(option))).sum()
 }
 
 /// A problem whose items are all covered once, with uncoloured options.
