@@ -3,7 +3,7 @@
 //! An option leaves a set by changing places with the last member, so to undo that is only to
 //! count it again. A step costs what it removes, however large the problem is.
 //!
-//! An item is *closed* once it is covered or has its colour. Its set is then left as it stands.
+//! An item is *closed* once it is covered or has its colour.
 
 use std::sync::Arc;
 
@@ -17,7 +17,21 @@ use crate::problem::{Item, Opt};
 struct Set {
     start: u32,
     size: u32,
+    /// With fewer options than this it has no choice left. Zero if it needs none.
+    comfort: u32,
     closed: bool,
+}
+
+impl Set {
+    #[inline]
+    fn set_need(&mut self, need: u32) {
+        self.comfort = need.saturating_add(u32::from(need > 0));
+    }
+
+    #[inline]
+    fn is_short(self) -> bool {
+        self.size + 1 < self.comfort
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -27,34 +41,28 @@ struct Member {
     spot: u32,
 }
 
-#[derive(Clone, Copy)]
-enum Change {
-    Hide(Opt),
-    Close(u32),
-    Take(u32),
-}
-
 /// What is put back whole at the end of a level.
 #[derive(Clone, Copy, Default)]
 struct Registers {
-    /// The fingerprint of the live options, if it is kept.
+    /// The fingerprint of the options hidden, if it is kept.
     print: u128,
-    live: usize,
-    /// The items in `urgent` before this were dealt with.
+    /// The part of `urgent` that is still to be dealt with.
     next_urgent: usize,
+    end_urgent: usize,
     /// No word of `needy` before this has a member.
     first_needy: usize,
     /// No primary item before this can take another option.
     first_spare: usize,
-    /// Some item has run out. The sets may then be out of date.
+    /// Some item has run out. Options that should be hidden may then still be live.
     dead: bool,
 }
 
+#[derive(Clone, Copy, Default)]
 struct Level {
     registers: Registers,
-    trail: usize,
+    hidden: usize,
+    closed: usize,
     chosen: usize,
-    urgent: usize,
 }
 
 pub struct Cells {
@@ -63,18 +71,20 @@ pub struct Cells {
     keys: Vec<u128>,
     sets: Vec<Set>,
     members: Vec<Member>,
-    /// Where each spot is in `members`.
+    /// Where each spot is in `members`. An unusable option's spots are past the end.
     places: Vec<u32>,
-    is_live: Vec<bool>,
-    pub guide: Guide,
+    guide: Guide,
     pub quotas: Quotas,
     /// The primary items that need an option.
     pub needy: Vec<u64>,
     /// Items that may have no more options than they need.
     urgent: Vec<u32>,
+    /// The items whose options the latest propagation forced.
+    forced: Vec<u32>,
     chosen: Vec<Opt>,
+    hidden: Vec<Opt>,
+    closed: Vec<u32>,
     now: Registers,
-    trail: Vec<Change>,
     levels: Vec<Level>,
     effort: Effort,
 }
@@ -84,15 +94,13 @@ impl Cells {
         let mut end = 0;
         let empty = |&size: &u32| {
             end += size;
-            Set { start: end - size, size: 0, closed: false }
+            Set { start: end - size, size: 0, comfort: 0, closed: false }
         };
         let mut sets: Vec<Set> = layout.sizes.iter().map(empty).collect();
         let mut members = vec![Member { option: Opt(0), spot: 0 }; end as usize];
-        let mut places = vec![0; layout.spots.len()];
-        let mut is_live = vec![false; layout.option_count()];
+        let mut places = vec![u32::MAX; layout.spots.len()];
         // A set is read from its end, where removal is cheapest, so it is filled backwards.
         for &option in layout.usable.iter().rev() {
-            is_live[option.index()] = true;
             for spot in layout.range(option) {
                 let set = &mut sets[layout.spots[spot].item as usize];
                 places[spot] = set.start + set.size;
@@ -101,31 +109,37 @@ impl Cells {
             }
         }
         let quotas = Quotas::new(&layout);
-        let items = 0..quotas.need.len();
-        let keys = if fingerprints { layout.keys().to_vec() } else { Vec::new() };
+        sets.iter_mut().zip(&quotas.need).for_each(|(set, &need)| set.set_need(need));
+        let urgent: Vec<u32> =
+            (0..).zip(&sets).filter(|(_, set)| set.size < set.comfort).map(|(i, _)| i).collect();
         Self {
-            needy: bitset::collect(items.len(), |item| quotas.need[item] > 0),
-            urgent: items.filter(|&i| sets[i].size <= quotas.need[i]).map(|i| i as u32).collect(),
-            now: Registers { live: layout.usable.len(), ..Registers::default() },
+            keys: if fingerprints { layout.keys().to_vec() } else { Vec::new() },
+            needy: bitset::collect(quotas.need.len(), |item| quotas.need[item] > 0),
+            now: Registers { end_urgent: urgent.len(), ..Registers::default() },
             layout,
-            keys,
             sets,
             members,
             places,
-            is_live,
             guide,
             quotas,
+            urgent,
+            forced: Vec::new(),
             chosen: Vec::new(),
-            trail: Vec::new(),
+            hidden: Vec::new(),
+            closed: Vec::new(),
             levels: Vec::new(),
             effort: Effort::default(),
         }
     }
 
-    /// How many options are live, and how many this level has removed.
-    pub fn census(&self) -> (usize, usize) {
-        let before = self.levels.last().map_or(self.now.live, |level| level.registers.live);
-        (self.now.live, before - self.now.live)
+    pub fn live_count(&self) -> usize {
+        self.layout.usable.len() - self.hidden.len()
+    }
+
+    /// How many options this level has hidden for each that it has chosen.
+    pub fn hidden_per_step(&self) -> usize {
+        let level = self.levels.last().copied().unwrap_or_default();
+        (self.hidden.len() - level.hidden) / (self.chosen.len() - level.chosen).max(1)
     }
 
     fn members(&self, item: usize) -> &[Member] {
@@ -134,123 +148,122 @@ impl Cells {
     }
 
     /// Removes a live option, and returns an item that this leaves short.
-    #[inline]
-    fn hide(&mut self, option: Opt) -> Option<usize> {
-        self.is_live[option.index()] = false;
-        self.now.live -= 1;
+    #[inline(always)]
+    fn hide(&mut self, option: Opt) -> Option<u32> {
         self.now.print ^= self.keys.get(option.index()).unwrap_or(&0);
-        self.trail.push(Change::Hide(option));
+        self.hidden.push(option);
         let range = self.layout.range(option);
-        self.effort.work += 6 + 3 * range.len() as u64;
-        let mut short = None;
+        self.effort.work += 6 + 4 * range.len() as u64;
+        if self.urgent.len() < self.now.end_urgent + range.len() {
+            self.urgent.resize(2 * (self.now.end_urgent + range.len()), 0);
+        }
+        let (sets, members) = (&mut self.sets[..], &mut self.members[..]);
+        let (places, urgent) = (&mut self.places[..], &mut self.urgent[..]);
+        let (mut short, mut end_urgent) = (None, self.now.end_urgent);
         for (index, spot) in range.clone().zip(&self.layout.spots[range]) {
-            let item = spot.item as usize;
-            let set = &mut self.sets[item];
-            if set.closed {
-                continue;
-            }
+            let set = &mut sets[spot.item as usize];
             set.size -= 1;
-            let (place, last) = (self.places[index], set.start + set.size);
-            let moved = self.members[last as usize];
-            self.members[place as usize] = moved;
-            self.members[last as usize] = Member { option, spot: index as u32 };
-            self.places[moved.spot as usize] = place;
-            self.places[index] = last;
-            if let Some(&need) = self.quotas.need.get(item)
-                && set.size <= need
-                && need > 0
-            {
-                self.urgent.push(spot.item);
-                short = short.or((set.size < need).then_some(item));
+            let (place, last) = (places[index], set.start + set.size);
+            let moved = members[last as usize];
+            members[place as usize] = moved;
+            members[last as usize] = Member { option, spot: index as u32 };
+            places[moved.spot as usize] = place;
+            places[index] = last;
+            // Written always and kept sometimes, since a branch here could not be predicted.
+            urgent[end_urgent] = spot.item;
+            end_urgent += usize::from(set.size < set.comfort);
+            if set.is_short() {
+                short = Some(spot.item);
             }
         }
+        self.now.end_urgent = end_urgent;
         short
     }
 
+    #[inline(always)]
     fn close(&mut self, item: u32) {
-        self.sets[item as usize].closed = true;
-        self.trail.push(Change::Close(item));
+        let set = &mut self.sets[item as usize];
+        (set.closed, set.comfort) = (true, 0);
+        self.closed.push(item);
         if (item as usize) < self.quotas.need.len() {
             bitset::remove(&mut self.needy, item as usize);
         }
     }
 
-    /// Hides a closed item's options, apart from those of one shade. If `hasty`, it stops at an
-    /// item left short, and returns that.
-    fn clear(&mut self, item: u32, shade: u32, hasty: bool) -> Option<usize> {
+    /// Gives a counted item one more option.
+    fn take(&mut self, item: u32) {
+        self.quotas.take(item as usize);
+        self.sets[item as usize].set_need(self.quotas.need[item as usize]);
+        if self.quotas.need[item as usize] == 0 {
+            bitset::remove(&mut self.needy, item as usize);
+        }
+    }
+
+    /// Hides an item's options, apart from those of one shade, and stops at an item left short.
+    #[inline(always)]
+    fn purify(&mut self, item: u32, shade: u32) -> Result<(), u32> {
         let Set { start, size, .. } = self.sets[item as usize];
-        let coloured = shade != self.layout.plain();
-        self.effort.work += 8 + u64::from(size);
-        for place in start..start + size {
+        let is_plain = shade == self.layout.plain();
+        self.effort.work += 10 + u64::from(size);
+        for place in (start..start + size).rev() {
             let Member { option, spot } = self.members[place as usize];
-            if self.is_live[option.index()]
-                && !(coloured && self.layout.spots[spot as usize].shade == shade)
-                && let Some(short) = self.hide(option)
-                && hasty
-            {
-                return Some(short);
+            if is_plain || self.layout.spots[spot as usize].shade != shade {
+                self.hide(option).map_or(Ok(()), Err)?;
             }
         }
-        None
+        Ok(())
     }
 
-    fn fail(&mut self, item: usize) {
-        self.now.dead = true;
-        self.guide.blame(item);
-    }
-
-    fn include(&mut self, option: Opt) {
+    /// Fails with an item that is left short.
+    fn include(&mut self, option: Opt) -> Result<(), u32> {
         self.effort.nodes += 1;
         self.chosen.push(option);
-        if self.now.dead {
-            return;
-        }
-        // Closing all its items first spares their sets the upkeep.
+        // All its items are closed first, so that none seems to run short.
         let mut closing = smallvec::SmallVec::<[_; 16]>::new();
         for index in self.layout.range(option) {
             let spot = self.layout.spots[index];
-            let item = spot.item as usize;
-            if self.layout.is_counted(spot.item) {
-                self.quotas.take(item);
-                self.trail.push(Change::Take(spot.item));
-                if self.quotas.need[item] == 0 {
-                    bitset::remove(&mut self.needy, item);
-                } else {
-                    self.urgent.push(spot.item);
-                }
-                if self.quotas.room[item] > 0 {
+            if self.layout.has_counts() && self.layout.is_counted(spot.item) {
+                self.take(spot.item);
+                if self.quotas.room[spot.item as usize] > 0 {
                     continue;
                 }
             }
-            if !self.sets[item].closed {
+            if !self.sets[spot.item as usize].closed {
                 self.close(spot.item);
                 closing.push(spot);
             }
         }
-        let short = if self.is_live[option.index()] { self.hide(option) } else { None };
-        let mut closing = closing.into_iter();
-        if let Some(item) =
-            short.or_else(|| closing.find_map(|s| self.clear(s.item, s.shade, true)))
-        {
-            self.fail(item);
+        // Opening the item that was branched on has hidden the option already.
+        if self.is_live(option) {
+            self.hide(option).map_or(Ok(()), Err)?;
         }
+        for spot in &closing {
+            self.purify(spot.item, spot.shade)?;
+        }
+        Ok(())
     }
 
-    /// Includes every forced option.
-    fn propagate(&mut self) {
-        while let Some(&item) = self.urgent.get(self.now.next_urgent)
-            && !self.now.dead
-        {
-            let item = item as usize;
-            self.now.next_urgent += 1;
-            if bitset::contains(&self.needy, item) {
-                match self.sets[item].size.cmp(&self.quotas.need[item]) {
-                    std::cmp::Ordering::Less => self.fail(item),
-                    std::cmp::Ordering::Equal => self.include(self.members(item)[0].option),
-                    std::cmp::Ordering::Greater => {}
-                }
+    /// Includes every forced option, or fails with an item that is left short.
+    fn propagate(&mut self) -> Result<(), u32> {
+        while self.now.next_urgent < self.now.end_urgent {
+            let item = self.urgent[self.now.next_urgent];
+            let set = self.sets[item as usize];
+            if set.is_short() {
+                return Err(item);
+            } else if set.size < set.comfort {
+                self.forced.push(item);
+                self.include(self.members[set.start as usize].option)?;
             }
+            // An item that needs several options stays until it has them all.
+            self.now.next_urgent += usize::from(set.size >= set.comfort || set.size == 1);
         }
+        Ok(())
+    }
+
+    /// The items that forced the way to a dead end share the blame for it.
+    fn fail(&mut self, item: u32) {
+        self.now.dead = true;
+        self.forced.iter().chain([&item]).for_each(|&item| self.guide.blame(item as usize));
     }
 
     fn best_needy(&mut self) -> Option<usize> {
@@ -259,8 +272,8 @@ impl Cells {
         let (mut best, mut seen) = (NO_ITEM, 0);
         'scan: for (index, &word) in self.needy.iter().enumerate().skip(self.now.first_needy) {
             for item in bitset::members_of(index, word) {
-                let ways = self.sets[item].size + 1 - self.quotas.need[item];
-                best = best.min(self.guide.score(item, ways));
+                let Set { size, comfort, .. } = self.sets[item];
+                best = best.min(self.guide.score(item, size + 2 - comfort));
                 seen += 1;
                 if seen == self.guide.window || self.guide.is_unbeatable(best) {
                     break 'scan;
@@ -273,7 +286,7 @@ impl Cells {
 
     fn first_spare(&mut self) -> Option<usize> {
         let primary = &self.sets[self.now.first_spare..self.quotas.need.len()];
-        self.now.first_spare += primary.iter().position(|set| !set.closed && set.size > 0)?;
+        self.now.first_spare += primary.iter().position(|set| set.size > 0)?;
         Some(self.now.first_spare)
     }
 }
@@ -283,13 +296,16 @@ impl View for Cells {
         &self.chosen
     }
 
+    #[inline]
     fn is_live(&self, option: Opt) -> bool {
-        self.is_live[option.index()]
+        let first = self.layout.range(option).start;
+        let set = self.sets[self.layout.spots[first].item as usize];
+        self.places[first] < set.start + set.size
     }
 
     fn live(&self, options: &mut Vec<Opt>) {
-        for item in (0..self.quotas.need.len()).filter(|&item| !self.sets[item].closed) {
-            let leads = |m: &&Member| self.layout.range(m.option).start == m.spot as usize;
+        let leads = |m: &&Member| self.layout.range(m.option).start == m.spot as usize;
+        for item in 0..self.quotas.need.len() {
             options.extend(self.members(item).iter().filter(leads).map(|member| member.option));
         }
     }
@@ -298,43 +314,37 @@ impl View for Cells {
 impl Store for Cells {
     fn descend(&mut self, option: Option<Opt>) {
         self.effort.work += 30;
+        self.forced.clear();
         self.levels.push(Level {
             registers: self.now,
-            trail: self.trail.len(),
+            hidden: self.hidden.len(),
+            closed: self.closed.len(),
             chosen: self.chosen.len(),
-            urgent: self.urgent.len(),
         });
-        option.into_iter().for_each(|option| self.include(option));
+        if let Some(Err(short)) = option.filter(|_| !self.now.dead).map(|o| self.include(o)) {
+            self.fail(short);
+        }
     }
 
     fn ascend(&mut self) {
         let level = self.levels.pop().expect("a level to end");
         self.now = level.registers;
-        self.chosen.truncate(level.chosen);
-        self.urgent.truncate(level.urgent);
-        for change in self.trail.drain(level.trail..).rev() {
-            let item = match change {
-                Change::Hide(option) => {
-                    self.is_live[option.index()] = true;
-                    for spot in self.layout.option(option) {
-                        let set = &mut self.sets[spot.item as usize];
-                        set.size += u32::from(!set.closed);
-                    }
-                    continue;
-                }
-                Change::Close(item) => {
-                    self.sets[item as usize].closed = false;
-                    item as usize
-                }
-                Change::Take(item) => {
-                    self.quotas.give_back(item as usize, &self.layout);
-                    item as usize
-                }
-            };
-            if self.quotas.need.get(item).is_some_and(|&need| need > 0) {
-                bitset::insert(&mut self.needy, item);
-            }
+        let (sets, layout) = (&mut self.sets[..], &*self.layout);
+        for option in self.hidden.drain(level.hidden..) {
+            layout.option(option).iter().for_each(|spot| sets[spot.item as usize].size += 1);
         }
+        let taken = self.chosen[level.chosen..].iter().flat_map(|&option| layout.counted(option));
+        taken.clone().for_each(|&item| self.quotas.give_back(item as usize, layout));
+        taken.chain(&self.closed[level.closed..]).for_each(|&item| {
+            let need = self.quotas.need.get(item as usize).copied().unwrap_or(0);
+            sets[item as usize].closed = false;
+            sets[item as usize].set_need(need);
+            if need > 0 {
+                bitset::insert(&mut self.needy, item as usize);
+            }
+        });
+        self.chosen.truncate(level.chosen);
+        self.closed.truncate(level.closed);
     }
 
     fn exclude(&mut self, option: Opt) {
@@ -342,11 +352,15 @@ impl Store for Cells {
     }
 
     fn choose(&mut self, options: &mut Vec<Opt>) -> Node {
-        self.propagate();
+        if !self.now.dead
+            && let Err(short) = self.propagate()
+        {
+            self.fail(short);
+        }
         if self.now.dead {
             return Node::Dead;
         }
-        if self.now.live == 0 {
+        if self.live_count() == 0 {
             return Node::Solved;
         }
         let item = self.best_needy().or_else(|| self.first_spare()).expect("a live option's item");
@@ -358,9 +372,11 @@ impl Store for Cells {
 
     fn open(&mut self, node: Node) {
         if let Node::Each { item, .. } = node {
-            // An item that this leaves short may yet be covered by the branch's option.
             self.close(item.0);
-            self.clear(item.0, self.layout.plain(), false);
+            // An item that this leaves short may yet be covered by the branch's option.
+            while let Some(member) = self.members(item.index()).last() {
+                self.hide(member.option);
+            }
         }
     }
 

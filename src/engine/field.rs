@@ -6,7 +6,7 @@
 
 use std::ops::RangeInclusive;
 
-use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use super::Task;
 use super::guide::Rule;
@@ -39,6 +39,10 @@ pub struct Runner<'a> {
     next_restart: u64,
     /// Whether the memo has let it count more covers than it has visited nodes.
     multiplies: bool,
+    /// The covers that it has found.
+    covers: f64,
+    /// How much further off its end must be than it thinks, since others find covers faster.
+    handicap: f64,
 }
 
 impl<'a> Runner<'a> {
@@ -52,11 +56,14 @@ impl<'a> Runner<'a> {
             splits,
             next_restart: FIRST_RESTART,
             multiplies: false,
+            covers: 0.0,
+            handicap: 1.0,
         }
     }
 
     pub fn start(&mut self, tasks: &[Task]) {
         self.lane.start(tasks);
+        (self.covers, self.handicap) = (0.0, 1.0);
         (self.started, self.now, self.splits) = (self.work(), Split::default(), Default::default());
     }
 
@@ -70,13 +77,14 @@ impl<'a> Runner<'a> {
     }
 
     /// Takes note of a turn.
-    pub fn clock(&mut self) {
+    fn clock(&mut self) {
         self.now = Split { work: self.work() - self.started, fraction: self.lane.fraction() };
         if self.now.work >= 2 * self.splits[1].work {
             self.splits = [self.splits[1], self.now];
         }
-        self.multiplies = self.lane.rule == Some(Rule::Frontier)
-            && self.lane.count() > BigUint::from(self.lane.effort().nodes);
+        self.covers = self.lane.count().to_f64().map_or(1e200, |covers| covers.min(1e200));
+        self.multiplies =
+            self.lane.rule == Some(Rule::Frontier) && self.covers > self.lane.effort().nodes as f64;
     }
 
     /// The work left, at a pace between its recent one and that of its whole run.
@@ -85,7 +93,9 @@ impl<'a> Runner<'a> {
             let gain = (self.now.fraction - since.fraction).max(self.now.fraction / 1e4);
             (self.now.work - since.work + 1) as f64 / gain.max(1e-100)
         };
-        (1.0 - self.now.fraction).max(1e-3) * (pace(Split::default()) * pace(self.splits[0])).sqrt()
+        self.handicap
+            * (1.0 - self.now.fraction).max(1e-3)
+            * (pace(Split::default()) * pace(self.splits[0])).sqrt()
     }
 
     /// Whether it has so far to go that to start again would cost it little.
@@ -112,6 +122,19 @@ impl<'a> Runner<'a> {
         // A memo that multiplies covers gains pace as it goes, far beyond any prediction.
         let least = if self.multiplies { 1.0 } else { LEAST_SHARE };
         (MOST_SHARE * (leader.remaining() / self.remaining()).min(1.0).powi(2)).max(least)
+    }
+}
+
+/// Takes note of a lane's turn. `finds_all` says that every lane must find the same covers.
+pub fn clock(runners: &mut [Runner], index: usize, finds_all: bool) {
+    // So few covers may be a matter of luck.
+    const LUCK: f64 = 50.0;
+    runners[index].clock();
+    let rates = runners.iter().map(|runner| runner.covers / (runner.now.work + 1) as f64);
+    let best_rate = if finds_all { rates.fold(0.0, f64::max) } else { 0.0 };
+    for runner in runners {
+        let behind = (best_rate * runner.now.work as f64 + LUCK) / (runner.covers + LUCK);
+        runner.handicap = behind.max(1.0).sqrt();
     }
 }
 

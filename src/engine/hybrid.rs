@@ -5,11 +5,12 @@ use super::cells::Cells;
 use super::store::{Effort, Node, Store, View};
 use crate::problem::Opt;
 
-/// The most live options that are handed to the bit sets.
+/// The fewest and the most live options that are handed to the bit sets.
+const TINY: usize = 32;
 pub const SMALL: usize = 4096;
 /// A subproblem is dense if the step to it removed at least one option for so many that are left.
-/// Making its matrix then costs about as much as another such step.
-const DENSE: usize = 2;
+/// Making its matrix then costs no more than a few such steps.
+const DENSE: usize = 4;
 
 pub struct Hybrid {
     cells: Cells,
@@ -65,9 +66,10 @@ impl Store for Hybrid {
     }
 
     fn open(&mut self, node: Node) {
-        let (live, removed) = self.cells.census();
+        let live = self.cells.live_count();
+        let is_dense = || live <= SMALL && live <= DENSE * self.cells.hidden_per_step();
         let is_optional = matches!(node, Node::Each { optional: true, .. });
-        if self.inside == 0 && live <= SMALL && live <= DENSE * removed && !is_optional {
+        if self.inside == 0 && !is_optional && live > TINY && is_dense() {
             self.bits.load(&self.cells, &self.cells.needy, &self.cells.quotas);
             self.inside = 1;
         } else {

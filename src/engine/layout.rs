@@ -34,6 +34,7 @@ pub struct Layout {
     counted: Vec<u32>,
     counted_starts: Vec<u32>,
     keys: OnceLock<Vec<u128>>,
+    reach: OnceLock<usize>,
 }
 
 impl Layout {
@@ -90,6 +91,7 @@ impl Layout {
             spots,
             starts,
             keys: OnceLock::new(),
+            reach: OnceLock::new(),
         };
         if layout.bounds.iter().any(|bounds| bounds.max > 1) {
             layout.index_counted(problem);
@@ -152,6 +154,28 @@ impl Layout {
     #[inline(always)]
     pub fn is_counted(&self, item: u32) -> bool {
         self.bounds.get(item as usize).is_some_and(|bounds| bounds.max > 1)
+    }
+
+    /// About how many primary items have an option that shares an item with a given option.
+    pub fn reach(&self) -> usize {
+        *self.reach.get_or_init(|| {
+            // One pass serves eight samples, with a bit for each.
+            let (mut own, mut reached) = (vec![0u8; self.sizes.len()], vec![0u8; self.sizes.len()]);
+            for (sample, &option) in
+                self.usable.iter().step_by(self.usable.len() / 8 + 1).enumerate()
+            {
+                self.option(option).iter().for_each(|spot| own[spot.item as usize] |= 1 << sample);
+            }
+            for spots in self.usable.iter().map(|&option| self.option(option)) {
+                let shares = spots.iter().fold(0, |shares, spot| shares | own[spot.item as usize]);
+                spots.iter().for_each(|spot| reached[spot.item as usize] |= shares);
+            }
+            reached[..self.bounds.len()]
+                .iter()
+                .map(|bits| bits.count_ones() as usize)
+                .sum::<usize>()
+                / 8
+        })
     }
 
     /// A random number for each option. Their exclusive or is the fingerprint of a set.

@@ -11,7 +11,9 @@ use std::collections::BinaryHeap;
 use crate::problem::{Item, Opt, Problem};
 
 /// Entries that smoothing may visit, for each starting order.
-const SMOOTHING: usize = 400_000;
+const SMOOTHING: usize = 200_000;
+/// The most pairs of entries that the greedy order may visit.
+const GREED: usize = 20_000_000;
 
 pub fn frontier_order(problem: &Problem) -> Vec<Item> {
     let mut uses = vec![Vec::new(); problem.item_count()];
@@ -20,9 +22,9 @@ pub fn frontier_order(problem: &Problem) -> Vec<Item> {
     }
     let sweep = Sweep { problem, uses };
     let given: Vec<Item> = problem.items().take(problem.primary_count()).collect();
-    let most_rounds = (SMOOTHING / problem.entry_count().max(1)).clamp(1, 256);
+    let most_rounds = (SMOOTHING / problem.entry_count().max(1)).clamp(1, 64);
     let mut candidates = Vec::new();
-    for start in [given, sweep.greedy()] {
+    for start in std::iter::once(given).chain(sweep.greedy()) {
         let mut places = vec![None; problem.item_count()];
         start.iter().zip(0..).for_each(|(item, i)| places[item.index()] = Some(f64::from(i)));
         for round in 0..most_rounds {
@@ -47,49 +49,54 @@ struct Sweep<'a> {
 }
 
 impl Sweep<'_> {
-    /// Takes the options of `item` that were not yet passed, and visits each of their items.
-    fn pass(&self, item: Item, passed: &mut [bool], mut visit: impl FnMut(Item)) {
-        for &option in &self.uses[item.index()] {
-            if !std::mem::replace(&mut passed[option.index()], true) {
-                self.problem.option(option).iter().for_each(|entry| visit(entry.item));
-            }
-        }
+    /// Lists once each item that shares an option with `item`, itself too. `marks` is all false
+    /// before and after.
+    fn neighbours(&self, item: usize, marks: &mut [bool], found: &mut Vec<usize>) {
+        found.clear();
+        let entries = self.uses[item].iter().flat_map(|&option| self.problem.option(option));
+        let items = entries.map(|entry| entry.item.index());
+        found.extend(items.filter(|&other| !std::mem::replace(&mut marks[other], true)));
+        found.iter().for_each(|&other| marks[other] = false);
     }
 
-    /// Always goes on with the frontier item that has the fewest options to come, and of those
-    /// the oldest. An item joins the frontier with any secondary item of its options.
-    fn greedy(&self) -> Vec<Item> {
+    /// Always goes on with the item that brings the fewest new items to the frontier, and of those
+    /// the one that has been there longest. `None` if that would take too long.
+    fn greedy(&self) -> Option<Vec<Item>> {
         const UNSEEN: usize = usize::MAX;
-        let primary = self.problem.primary_count();
-        let mut left: Vec<usize> = self.uses.iter().map(Vec::len).collect();
-        let (mut ages, mut taken) = (vec![UNSEEN; left.len()], vec![false; primary]);
-        let mut passed = vec![false; self.problem.option_count()];
-        let rank = |item: usize, age, left| Reverse((age == UNSEEN, left, age, item));
-        let mut queue: BinaryHeap<_> = (0..primary).map(|i| rank(i, UNSEEN, left[i])).collect();
-        let (mut order, mut touched) = (Vec::new(), Vec::new());
+        let (problem, primary) = (self.problem, self.problem.primary_count());
+        if problem.options().map(|o| problem.option(o).len().pow(2)).sum::<usize>() > GREED {
+            return None;
+        }
+        let (mut marks, mut near, mut far) = (vec![false; self.uses.len()], Vec::new(), Vec::new());
+        let degree = |item| {
+            self.neighbours(item, &mut marks, &mut near);
+            near.len()
+        };
+        let mut unseen: Vec<usize> = (0..primary).map(degree).collect();
+        let (mut ages, mut taken) = (vec![UNSEEN; self.uses.len()], vec![false; primary]);
+        let mut queue: BinaryHeap<_> =
+            (0..primary).map(|i| Reverse((unseen[i], UNSEEN, i))).collect();
+        let (mut order, mut changed) = (Vec::new(), Vec::new());
         while let Some(Reverse((.., next))) = queue.pop() {
             if std::mem::replace(&mut taken[next], true) {
                 continue;
             }
             order.push(Item(next as u32));
-            self.pass(Item(next as u32), &mut passed, |item| {
-                left[item.index()] -= 1;
-                touched.push(item.index());
-                if item.index() >= primary && ages[item.index()] == UNSEEN {
-                    ages[item.index()] = order.len();
-                    let entries =
-                        self.uses[item.index()].iter().flat_map(|&o| self.problem.option(o));
-                    touched.extend(entries.map(|e| e.item.index()).filter(|&i| i < primary));
+            self.neighbours(next, &mut marks, &mut near);
+            near.retain(|&item| ages[item] == UNSEEN);
+            for &item in &near {
+                ages[item] = order.len();
+                self.neighbours(item, &mut marks, &mut far);
+                for &other in far.iter().filter(|&&other| other < primary && !taken[other]) {
+                    unseen[other] -= 1;
+                    changed.push(other);
                 }
-            });
-            touched.sort_unstable();
-            touched.dedup();
-            for item in touched.drain(..).filter(|&item| item < primary) {
-                ages[item] = ages[item].min(order.len());
-                queue.push(rank(item, ages[item], left[item]));
             }
+            changed.sort_unstable();
+            changed.dedup();
+            queue.extend(changed.drain(..).map(|item| Reverse((unseen[item], ages[item], item))));
         }
-        order
+        Some(order)
     }
 
     /// For each item, the mean and the variance of its options' centres. Moving the items to those
@@ -129,12 +136,17 @@ impl Sweep<'_> {
         let mut left: Vec<usize> = self.uses.iter().map(Vec::len).collect();
         let mut passed = vec![false; self.problem.option_count()];
         let (mut frontier, mut sizes) = (0i32, Vec::new());
-        for &next in order {
-            self.pass(next, &mut passed, |item| {
-                frontier += i32::from(left[item.index()] == self.uses[item.index()].len());
-                left[item.index()] -= 1;
-                frontier -= i32::from(left[item.index()] == 0);
-            });
+        for next in order {
+            let options = self.uses[next.index()].iter();
+            let fresh =
+                options.filter(|option| !std::mem::replace(&mut passed[option.index()], true));
+            for item in
+                fresh.flat_map(|&option| self.problem.option(option)).map(|e| e.item.index())
+            {
+                frontier += i32::from(left[item] == self.uses[item].len());
+                left[item] -= 1;
+                frontier -= i32::from(left[item] == 0);
+            }
             sizes.push(f64::from(frontier) / 4.0);
         }
         let most = sizes.iter().copied().fold(0.0, f64::max);

@@ -49,12 +49,17 @@ impl Kind {
     }
 }
 
-/// About the work of one step with bit sets: a look at every primary item.
+/// About the work of one step with bit sets: a look at every needy item, or at those it reaches.
 fn bits_step(layout: &Layout) -> f64 {
     let width = layout.usable.len() as f64 / 64.0;
-    let primary = &layout.sizes[..layout.bounds.len()];
-    let needy = primary.iter().zip(&layout.bounds).filter(|(_, bounds)| bounds.min > 0);
-    width + needy.map(|(&size, _)| 1.0 + width.min(f64::from(size)) / 8.0).sum::<f64>()
+    let needy = layout.sizes.iter().zip(&layout.bounds).filter(|(_, bounds)| bounds.min > 0);
+    let looks = needy.map(|(&size, _)| 1.0 + width.min(f64::from(size)) / 8.0);
+    match Bits::reach(layout) {
+        Some(reach) => {
+            width / 3.0 + 3.0 * reach as f64 * looks.clone().sum::<f64>() / looks.count() as f64
+        }
+        None => width + looks.sum::<f64>(),
+    }
 }
 
 /// About the work of one step with sparse sets: the hiding of every option that shares an item.

@@ -144,7 +144,8 @@ impl<'a> Race<'a> {
         let work = (runner.work() / 8).clamp(self.pace.shortest_turn, self.pace.longest_turn);
         let covers = self.listing.wanted().min(if racing { MOST_RACED / 8 } else { BATCH });
         runner.lane.run(Quota { work, nodes, covers }, self.pool.as_ref());
-        runner.clock();
+        field::clock(&mut self.runners, next, !matches!(self.planner.rules.goal, Goal::Best(_)));
+        let runner = &mut self.runners[next];
         let flow = self.listing.hear(runner.lane.take_covers(), runner.number, racing, observer);
         if racing && !runner.lane.is_finished() {
             if runner.lane.count() > BigUint::from(FEW) {
@@ -191,7 +192,7 @@ impl<'a> Race<'a> {
             }
             self.tasks = self.leader().lane.open(usize::MAX);
         }
-        let effort = if is_first { 2 * work } else { work / 2 };
+        let effort = if is_first { 2 * work } else { work / 4 };
         let Some(prospect) = self.planner.prospect(&self.tasks, effort) else {
             // There is no cover, so any lane may finish at once.
             return self.leader().start(&[]);

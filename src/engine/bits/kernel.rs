@@ -131,7 +131,17 @@ impl Matrix {
         let mut rows = std::mem::take(&mut self.rows);
         let row = &mut rows[bit * self.stride..][..self.stride];
         row.fill(!0);
-        let work = self.strike::<W>(bit, layout, row);
+        let mut work = self.strike::<W>(bit, layout, row);
+        if self.tracks {
+            let (survivors, settled) = row.split_at_mut(self.width + self.item_words);
+            for item in 0..layout.bounds.len() {
+                let column = self.column::<W>(item, self.span::<W>(item));
+                if count_common(column, column) > self.size::<W>(item, survivors) {
+                    bitset::remove(settled, item);
+                }
+                work += 4 + column.len() as u64;
+            }
+        }
         self.rows = rows;
         work
     }
@@ -172,6 +182,7 @@ impl Bits {
             }
             if self.quotas.room[item] == 0 {
                 matrix.purify::<W>(item, layout.plain() as usize, state);
+                state[width + matrix.item_words..].fill(0);
             }
         }
     }
@@ -181,7 +192,8 @@ impl Bits {
     #[inline(always)]
     fn scan<const W: usize>(&mut self, start: usize) -> Result<u64, (usize, u32)> {
         let matrix = &*self.matrix;
-        let (live, needy) = self.states[self.at..][..matrix.stride].split_at(matrix.width::<W>());
+        let (live, items) = self.states[self.at..].split_at(matrix.width::<W>());
+        let needy = &items[..matrix.item_words];
         let (mut best, mut seen, mut words) = (NO_ITEM, 0, 0);
         let mut skipped = !0 << (start % 64);
         let found = 'scan: {
@@ -194,7 +206,9 @@ impl Bits {
                         break 'scan Err((item, size));
                     }
                     best = best.min(self.guide.score(item, size - need + 1));
-                    if seen == self.guide.window {
+                    if seen == self.guide.window
+                        || W == 0 && matrix.tracks && self.guide.is_unbeatable(best)
+                    {
                         break 'scan Ok(best);
                     }
                 }
@@ -207,11 +221,35 @@ impl Bits {
         found
     }
 
+    /// Looks only at the needy items that may have lost options, and stops as `scan` does.
+    #[inline(always)]
+    fn scan_changed(&mut self) -> Result<(), (usize, u32)> {
+        let matrix = &*self.matrix;
+        let (live, items) = self.states[self.at..][..matrix.stride].split_at_mut(matrix.width);
+        let (needy, settled) = items.split_at_mut(matrix.item_words);
+        for (index, (needy, settled)) in needy.iter().zip(settled).enumerate() {
+            for item in bitset::members_of(index, needy & !*settled) {
+                let size = matrix.size::<0>(item, live);
+                self.effort.work += 4 + matrix.span::<0>(item).len() as u64 / 3;
+                if size <= self.quotas.need[item] {
+                    return Err((item, size));
+                }
+                *settled |= 1 << (item % 64);
+            }
+        }
+        Ok(())
+    }
+
     #[inline(always)]
     pub(super) fn pick<const W: usize>(&mut self, options: &mut Vec<Opt>) -> Node {
+        let tracks = W == 0 && self.matrix.tracks;
         let mut start = 0;
         let best = loop {
-            match self.scan::<W>(start) {
+            let changed = if tracks { self.scan_changed() } else { Ok(()) };
+            match changed.and_then(
+                #[inline(always)]
+                |()| self.scan::<W>(start),
+            ) {
                 Ok(best) if start == 0 => break best,
                 // The items that were passed may have lost options since.
                 Ok(_) => start = 0,
@@ -222,7 +260,7 @@ impl Bits {
                 Err((item, _)) => {
                     let forced = self.matrix.live_bits::<W>(item, self.state()).next();
                     self.include::<W>(forced.expect("a forced option"), self.at);
-                    start = if self.guide.window == usize::MAX { item } else { 0 };
+                    start = if self.guide.window == usize::MAX && !tracks { item } else { 0 };
                 }
             }
         };

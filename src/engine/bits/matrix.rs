@@ -9,14 +9,17 @@ use crate::problem::Opt;
 /// The widest matrix that has code of its own, which reads whole columns.
 pub const NARROW: usize = 4;
 /// The most words that may go to remembering rows.
-const ROW_WORDS: usize = 1 << 21;
+const ROW_WORDS: usize = 1 << 22;
 
 /// A *state* is `width` words of live options, then the set of the items that need an option:
-/// `stride` words in all.
+/// `stride` words in all. A matrix that *tracks* adds the set of the items that have lost no option
+/// since they were last looked at.
 #[derive(Default)]
 pub struct Matrix {
     pub width: usize,
+    pub item_words: usize,
     pub stride: usize,
+    pub tracks: bool,
     /// The mean work of counting a primary item's live options.
     pub column_work: f32,
     /// The option of each bit.
@@ -51,10 +54,17 @@ impl Matrix {
         (100 + 3 * entries as usize + layout.slots * (Self::width_for(options) + 1) / 4) as u64
     }
 
+    /// Whether a matrix of so many options can track: it needs its rows, and columns worth sparing.
+    pub fn can_track(options: usize, layout: &Layout) -> bool {
+        let width = Self::width_for(options);
+        width > NARROW && options * (width + 2 * layout.bounds.len().div_ceil(64)) <= ROW_WORDS
+    }
+
     /// Makes the matrix of `self.options`.
     pub fn fill(&mut self, layout: &Layout) {
         let width = Self::width_for(self.options.len());
-        (self.width, self.stride) = (width, width + layout.bounds.len().div_ceil(64));
+        (self.width, self.item_words) = (width, layout.bounds.len().div_ceil(64));
+        self.stride = width + self.item_words * (1 + usize::from(self.tracks));
         self.bits.resize(layout.option_count(), 0);
         self.columns.clear();
         self.columns.resize(layout.slots * width, 0);
@@ -95,6 +105,15 @@ impl Matrix {
     pub fn is_in(&self, option: Opt, state: &[u64]) -> bool {
         let bit = self.bits[option.index()] as usize;
         self.options.get(bit) == Some(&option) && bitset::contains(state, bit)
+    }
+
+    /// Marks in a state that the primary items of an option may have changed.
+    #[inline(always)]
+    pub fn disturb(&self, option: Opt, layout: &Layout, state: &mut [u64]) {
+        let items = layout.option(option).iter().map(|spot| spot.item as usize);
+        for item in items.take_while(|&item| self.tracks && item < layout.bounds.len()) {
+            bitset::remove(&mut state[self.width + self.item_words..], item);
+        }
     }
 
     /// The width, which is `W` unless that is zero.

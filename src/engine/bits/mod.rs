@@ -3,6 +3,7 @@
 //!
 //! As options die the set grows sparse. Where the tree below is likely to repay it, the store
 //! *compacts*: it moves to a narrower matrix of just the live options.
+//! Where a step reaches only a few of the items, it instead *tracks* which those are.
 
 mod kernel;
 mod matrix;
@@ -61,6 +62,14 @@ impl Bits {
         layout.slots * width <= COLUMN_WORDS && width + layout.bounds.len() / 64 <= STATE_WORDS
     }
 
+    /// About how many primary items lose options in one step, if they are so few that the store
+    /// tracks them and looks at no others.
+    pub fn reach(layout: &Layout) -> Option<usize> {
+        let needy = layout.bounds.iter().filter(|bounds| bounds.min > 0).count();
+        let can_track = needy > 64 && Matrix::can_track(layout.usable.len(), layout);
+        can_track.then(|| layout.reach()).filter(|reach| 4 * reach < needy)
+    }
+
     /// A store that holds nothing until [`Self::load`] is called.
     pub fn empty(layout: Arc<Layout>, guide: Guide, cpu: Cpu) -> Self {
         Self {
@@ -85,6 +94,7 @@ impl Bits {
 
     pub fn new(layout: Arc<Layout>, guide: Guide, cpu: Cpu) -> Self {
         let mut bits = Self { is_whole: true, ..Self::empty(layout, guide, cpu) };
+        bits.matrix.tracks = bits.guide.window == usize::MAX && Self::reach(&bits.layout).is_some();
         bits.matrix.options.clone_from(&bits.layout.usable);
         let need = &bits.quotas.need;
         bits.install(&bitset::collect(need.len(), |item| need[item] > 0));
@@ -113,7 +123,8 @@ impl Bits {
         for (index, word) in live.iter_mut().enumerate() {
             *word = !u64::MAX.unbounded_shl((options - 64 * index) as u32);
         }
-        items.copy_from_slice(needy);
+        items.fill(0);
+        items[..needy.len()].copy_from_slice(needy);
     }
 
     #[inline]
@@ -214,7 +225,10 @@ impl Store for Bits {
     }
 
     fn exclude(&mut self, option: Opt) {
-        bitset::remove(&mut self.states[self.at..], self.matrix.bits[option.index()] as usize);
+        let state = &mut self.states[self.at..];
+        bitset::remove(state, self.matrix.bits[option.index()] as usize);
+        self.matrix.disturb(option, &self.layout, state);
+        self.effort.work += 5;
     }
 
     #[inline]
@@ -224,7 +238,7 @@ impl Store for Bits {
 
     #[inline]
     fn open(&mut self, _node: Node) {
-        if self.matrix.width == 1 {
+        if self.matrix.width == 1 || self.matrix.tracks {
             return;
         }
         let live = for_width!(self.live_count());
@@ -239,7 +253,7 @@ impl Store for Bits {
 
     fn fingerprint(&mut self) -> Option<u128> {
         let (mut print, work) = for_width!(self.quotas_fingerprint());
-        let mut state = &self.states[self.at..][..self.matrix.stride];
+        let mut state = &self.states[self.at..][..self.matrix.width + self.matrix.item_words];
         if !(self.is_whole && self.wider.is_empty()) {
             // Here the bits mean something else from one compaction to the next.
             let keys = self.layout.keys();

@@ -66,6 +66,25 @@ fn problem(options: usize, random: &mut Rng) -> Problem {
     problem
 }
 
+/// One problem made of several, which keep their own items.
+pub fn side_by_side<'a>(parts: impl Iterator<Item = &'a Problem> + Clone) -> Problem {
+    let bounds = parts.clone().flat_map(Problem::bounds).copied().collect();
+    let mut whole = Problem::new(bounds, parts.clone().map(Problem::secondary_count).sum());
+    let (mut primary, mut secondary) = (0, whole.primary_count());
+    for part in parts {
+        let shift = |entry: &Entry| {
+            let index = entry.item.index();
+            let item =
+                index.checked_sub(part.primary_count()).map_or(primary + index, |i| secondary + i);
+            Entry { item: Item(item as u32), ..*entry }
+        };
+        part.options()
+            .for_each(|option| _ = whole.add_option(part.option(option).iter().map(shift), 0));
+        (primary, secondary) = (primary + part.primary_count(), secondary + part.secondary_count());
+    }
+    whole
+}
+
 fn graph(options: u32, random: &mut Rng) -> Graph {
     let presence = |random: &mut Rng| match random.u8(..5) {
         0 => Presence::Always,

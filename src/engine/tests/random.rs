@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use fastrand::Rng;
+use num_bigint::BigUint;
 
 use super::{ENGINES, Listener, oracle, planted, whole};
 use crate::engine::plan::Planner;
@@ -129,6 +130,30 @@ fn a_search_stopped_again_and_again_meets_the_goal() {
             }
         }
         check(goal, &state, &listener.covers, covers);
+    });
+}
+
+/// Parts with no item in common make the wide, sparse problems that the small ones never are.
+#[test]
+fn the_count_of_separate_parts_is_the_product() {
+    let mut parts = Vec::new();
+    oracle::for_each(240, |problem, covers, random| {
+        if !problem.graphs.is_empty()
+            || !(1..40).contains(&covers.len())
+            || problem.option_count() > 70
+        {
+            return;
+        }
+        parts.push((problem.clone(), covers.len()));
+        let whole_problem = oracle::side_by_side(parts.iter().cycle().take(40).map(|part| &part.0));
+        let product: BigUint =
+            parts.iter().cycle().take(40).map(|part| BigUint::from(part.1)).product();
+        for engine in [Engine::Auto, Engine::Cells, Engine::Bits] {
+            let settings = Settings { engine, memory: None, ..settings(random) };
+            let search = whole(&whole_problem, Goal::Count, &settings);
+            assert_eq!(search_at(pace(random), search, &mut ()).state.count, product);
+        }
+        parts.rotate_right(1);
     });
 }
 
