@@ -60,20 +60,24 @@ pub fn int(value: &Value) -> Outcome {
         Value::Int(_) => Ok(value.clone()),
         Value::Bool(truth) => Ok(Value::Int((*truth).into())),
         Value::Member(_, at) => Ok(Value::Int((*at).into())),
-        Value::Text(text) => text
-            .trim()
-            .parse()
+        Value::Text(text) => integer(text)
             .map(Value::Int)
-            .map_err(|_| Fault::value(format!("{} is not an integer", value.brief()))),
+            .ok_or_else(|| Fault::value(format!("{} is not an integer", value.brief()))),
         _ => Err(Fault::needs("int", "a text, a truth or an enum member", value.kind())),
     }
 }
 
 pub fn is_int(value: &Value) -> bool {
     match value {
-        Value::Text(text) => text.trim().parse::<i64>().is_ok(),
+        Value::Text(text) => integer(text).is_some(),
         _ => matches!(value, Value::Int(_)),
     }
+}
+
+/// Spreadsheets write `7.0` and `7.00`. More zeros may be thousands, as in `7.000`.
+fn integer(text: &str) -> Option<i64> {
+    let text = text.trim();
+    text.strip_suffix(".0").or(text.strip_suffix(".00")).unwrap_or(text).parse().ok()
 }
 
 pub fn csv(text: &str) -> Outcome {
@@ -83,10 +87,14 @@ pub fn csv(text: &str) -> Outcome {
         .delimiter(delimiter(text))
         .trim(csv::Trim::All)
         .flexible(true)
+        .has_headers(false)
         .from_reader(text.as_bytes());
     let unreadable = |error: csv::Error| Fault::value(format!("the text is not CSV: {error}"));
-    let header: Vec<Value> =
-        reader.headers().map_err(unreadable)?.iter().map(Value::text).collect();
+    let is_empty = |row: &csv::StringRecord| row.iter().all(str::is_empty);
+    let mut records = (reader.records().skip(usize::from(text.starts_with(SEPARATOR_LINE))))
+        .filter(|row| !row.as_ref().is_ok_and(is_empty));
+    let header = records.next().transpose().map_err(unreadable)?.unwrap_or_default();
+    let header: Vec<Value> = header.iter().map(Value::text).collect();
     // Spreadsheets pad a table with nameless columns.
     let named = |name: &Value| name.length() != Some(0);
     let mut seen = rustc_hash::FxHashSet::default();
@@ -94,14 +102,11 @@ pub fn csv(text: &str) -> Outcome {
         return Err(Fault::value(format!("the CSV header has two columns named {}", name.brief())));
     }
     let mut rows = Vec::new();
-    for row in reader.records() {
+    for row in records {
         let row = row.map_err(unreadable)?;
-        if row.iter().all(str::is_empty) {
-            continue;
-        }
+        let line = row.position().map_or(0, csv::Position::line);
         if row.len() != header.len() {
-            let (line, found, wanted) =
-                (row.position().map_or(0, csv::Position::line), row.len(), header.len());
+            let (found, wanted) = (row.len(), header.len());
             return Err(Fault::value(format!(
                 "line {line} of the CSV has {found} fields, and its header has {wanted}"
             )));
@@ -111,10 +116,19 @@ pub fn csv(text: &str) -> Outcome {
             .cloned()
             .zip(&row)
             .filter(|(name, field)| named(name) || !field.is_empty());
+        if fields.clone().filter(|(name, _)| !named(name)).count() > 1 {
+            return Err(Fault::value(format!(
+                "line {line} of the CSV has several fields with no name: \
+                 its first line must be the header, not a title"
+            )));
+        }
         rows.push(Value::map(fields.map(|(name, field)| (name, Value::text(field)))));
     }
     Ok(Value::List(rows.into()))
 }
+
+/// Starts the line with which Excel names the delimiter.
+const SEPARATOR_LINE: &str = "sep=";
 
 /// Whichever of the comma, the semicolon and the tab the header has most of, outside quotes.
 fn delimiter(text: &str) -> u8 {

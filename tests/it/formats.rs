@@ -129,3 +129,15 @@ fn characters_pasted_into_a_model_are_named() {
     count("show \u{201C}hello\u{201D}\n").refuses("curly");
     count("var x\u{A0}in 1..3\n").refuses("no-break space");
 }
+
+#[test]
+fn csv_data_is_read_as_spreadsheets_save_it() {
+    let total = |data: &str| {
+        let model = "let rows = csv(read(\"data.csv\"))\nshow sum(int(r[\"hours\"]) for r in rows)";
+        Scratch::with("data.csv", data).write("model.xcc", model).xcc(&["solve", "model.xcc"])
+    };
+    total("sep=;\nname;hours;day\nAl, Jr;4;Mon\nBo;7;Tue\n").exits(0).prints("11\n");
+    total(",,\nname,hours,\nAl,4.0,\n,,\nBo,7.00,\n").exits(0).prints("11\n");
+    total("name;hours\nAl;4.000\n").refuses("\"4.000\" is not an integer");
+    total("Staff,,\nname,hours,day\nAl,4,Mon\n").refuses("must be the header, not a title");
+}

@@ -84,6 +84,10 @@ impl Input<'_> {
         parses_as_model: impl FnOnce() -> bool,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Option<Listing>> {
+        // It is a valid model, but far more often the output of a command that failed.
+        if format.is_none() && words::trim(self.text).is_empty() {
+            warnings.push(Diagnostic::warning("the input is empty, and is read as an empty model"));
+        }
         let reading = match format {
             None => detect::read(self, parses_as_model)?,
             Some(Format::Model) => None,

@@ -190,6 +190,7 @@ fn what_is_ignored_gets_one_warning() {
         ("a | x\na\nx\nx:1\n", "this option and 1 more have no primary item"),
         ("1,1\n0,0\n", "this option has no primary item"),
         ("a b c\n", "no options"),
+        (" \n", "the input is empty"),
         ("# a\na\n", "`#` is read as an item"),
         ("Title,\na,b\n1,1\n", "taken for a title"),
         ("1,,\n,,1\n", "this column is empty"),
