@@ -51,7 +51,7 @@ pub struct Frame {
     unsure: usize,
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Call {
     function: u32,
     arguments: Parts,
@@ -66,6 +66,8 @@ pub struct Calls {
     closures: u32,
     /// The functions that are called value by value.
     by_cases: FxHashSet<u32>,
+    /// The calls of those functions that are in progress.
+    open: FxHashSet<Call>,
     /// The depth of the call that is to start again.
     restart: Option<usize>,
     /// How often assumptions have left out a case. A result that rests on them is not remembered.
@@ -163,9 +165,19 @@ impl Evaluator<'_> {
             return Ok(known.clone());
         }
         let (steps, narrowings) = (self.store.steps, self.calls.narrowings);
-        let result = match self.calls.by_cases.contains(&closure.id) {
-            true if let Some(result) = self.call_by_cases(closure, &call.arguments)? => result,
-            _ => self.enter(closure, &call.arguments)?,
+        let result = if !self.calls.by_cases.contains(&closure.id) {
+            self.enter(closure, &call.arguments)?
+        } else if self.calls.open.insert(call.clone()) {
+            let result = match self.call_by_cases(closure, &call.arguments)? {
+                Some(result) => result,
+                None => self.enter(closure, &call.arguments)?,
+            };
+            self.calls.open.remove(&call);
+            result
+        } else {
+            // For the values that lead here the recursion goes round for ever, and so has no result.
+            self.calls.narrowings += 1;
+            return Ok(Val::UNDEFINED);
         };
         if self.store.steps - steps >= WORTH_REMEMBERING && self.calls.narrowings == narrowings {
             self.spend(COMPOUND_STEPS)?;
@@ -209,7 +221,12 @@ impl Evaluator<'_> {
             self.assumptions.truncate(assumptions);
             (self.module, self.supposing, self.at) = (module, supposing, at);
         }
-        if again { self.call_closure(closure, arguments.clone()) } else { outcome }
+        if again {
+            // Some of them were abandoned, and forgetting the others only delays finding a circle.
+            self.calls.open.clear();
+            return self.call_closure(closure, arguments.clone());
+        }
+        outcome
     }
 
     fn run(&mut self, closure: &Arc<Closure>, arguments: &Parts) -> Result<Val> {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::evaluator::Evaluator;
 use super::kinds::Kinds;
+use super::listing::View;
 use super::possible::Effort;
-use super::val::{Compound, Form, Guards, Val};
+use super::val::{Compound, Form, Val};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::{self, Comparison, Fault, Function, Kind, Members, TermId, Value};
 
@@ -132,8 +133,8 @@ impl Evaluator<'_> {
             return self.call_on_terms(Function::Index, &both);
         };
         match &whole.form {
-            Form::Guarded(guards) if self.store.kinds(at) == Kinds::INT => {
-                self.count_along(guards, &whole.parts, at)
+            Form::Guarded(_) if self.store.kinds(at) == Kinds::INT => {
+                self.count_along(container, at)
             }
             Form::Guarded(_) => self.call_on_terms(Function::Index, &both),
             Form::Pairs(_) => self.look_up(whole, at),
@@ -182,17 +183,41 @@ impl Evaluator<'_> {
         })
     }
 
-    /// An index into a guarded list, where a member's place is the number present before it.
-    fn count_along(&mut self, guards: &Guards, members: &[Val], index: TermId) -> Result<Val> {
-        let mut outcomes = Vec::new();
-        for (k, member) in members.iter().enumerate() {
-            self.spend(k)?;
-            let place = self.store.count(guards.present[..k].iter().copied());
-            let hit = self.store.compare(Comparison::Eq, place, index);
-            outcomes.push((self.store.all([guards.present[k], hit]), member.clone()));
+    /// An integer index into a guarded list.
+    fn count_along(&mut self, list: &Val, index: TermId) -> Result<Val> {
+        let listing = self.listing(list, View::Keys, "[]")?;
+        let known = self.store.value(index).and_then(Value::as_int);
+        let wanted = known.map_or(usize::MAX, |at| usize::try_from(at).map_or(0, |at| at + 1));
+        let mut places = self.places(&listing.members, wanted.min(listing.members.len()))?;
+        let found = match known {
+            Some(_) if places.len() < wanted => Val::UNDEFINED,
+            Some(_) => places.pop().unwrap_or(Val::UNDEFINED),
+            None => {
+                let indices = (0..places.len() as i64).map(Value::Int);
+                self.by_cases(index, indices, false, |_, at, _| Ok(places[at].clone()))?
+            }
+        };
+        let defined = self.store.all(listing.defined);
+        self.either(defined, found, Val::UNDEFINED)
+    }
+
+    /// What the first places of a guarded list hold. Each member, if present, pushes those after it
+    /// one place along, and the lowering can follow that a member at a time.
+    pub fn places(&mut self, members: &[(TermId, Val)], count: usize) -> Result<Vec<Val>> {
+        let mut places = vec![Val::UNDEFINED; count];
+        for (k, (present, member)) in members.iter().rev().enumerate() {
+            let member = if member.is_const() {
+                member.clone()
+            } else {
+                self.term(member).map(|term| self.store.val(term))?
+            };
+            for at in (0..count.min(k + 1)).rev() {
+                self.spend(1)?;
+                let pushed = at.checked_sub(1).map_or(&member, |before| &places[before]).clone();
+                places[at] = self.either(*present, pushed, places[at].clone())?;
+            }
         }
-        let found = self.first_that_holds(outcomes)?;
-        self.either(guards.defined, found, Val::UNDEFINED)
+        Ok(places)
     }
 
     /// An index into a map whose keys depend on unknowns.

@@ -183,14 +183,10 @@ impl Evaluator<'_> {
             return Ok(listing);
         }
         let length = self.store.count(listing.members.iter().map(|(present, _)| *present));
-        let guarded =
-            self.list(Listing { members: listing.members.clone(), defined: vec![TRUE] })?;
-        for (k, member) in listing.members.iter_mut().enumerate() {
-            let place = self.store.constant(Value::Int(k as i64));
-            *member = (
-                self.store.compare(Comparison::Lt, place, length),
-                self.index(&guarded, &Val::int(k))?,
-            );
+        let places = self.places(&listing.members, listing.members.len())?;
+        for ((k, member), held) in (0..).zip(&mut listing.members).zip(places) {
+            let place = self.store.constant(Value::Int(k));
+            *member = (self.store.compare(Comparison::Lt, place, length), held);
         }
         Ok(listing)
     }

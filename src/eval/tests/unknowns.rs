@@ -124,6 +124,17 @@ fn recursion_that_only_unknowns_end() {
 }
 
 #[test]
+fn a_recursion_has_no_value_where_it_goes_round_in_a_circle() {
+    let statements = "
+        var next[0..2] in 0..3
+        fn hops(p) = if p == 3 then 0 else 1 + hops(next[p])
+        fn arrives(p) = p == 3 or arrives(next[p])
+    ";
+    // By Cayley's formula, there are 16 trees on four nodes.
+    check(statements, "all(arrives(p) for p in next) => 16\nhops(0) == 2 => 8");
+}
+
+#[test]
 fn an_undefined_argument_does_not_recurse_for_ever() {
     let model = "var x in 0..1  fn steps(n) = if n == 0 then 0 else 1 + steps(n - 1)";
     assert_eq!(run(&format!("{model}  show steps(2 / x) == 2")).shown(), ["false", "true"]);
