@@ -24,7 +24,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-pub use origin::{Lowered, Meaning, Role, Rule, Statement, Step, StepId, Subject};
+pub use origin::{Lowered, Meaning, Role, Rule, Statement, StepId, Subject};
 pub use thresholds::Thresholds;
 
 use self::declare::Declared;

@@ -111,7 +111,7 @@ fn wide_constraints_keep_published_counts() {
         let sides = [(p, p + d) for p in on, d in [(0, 1), (1, 0)] where p + d in on]
         require connected([p for p in on where on[p]], sides)";
     counts(connected, 218 + 1);
-    passes("var x[0..6] in 0..6  require sort(values(x)) == 0..6  expect 5040 solutions");
+    passes("var x[0..7] in 0..7  require sort(values(x)) == 0..7  expect 40320 solutions");
 }
 
 #[test]

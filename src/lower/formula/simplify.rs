@@ -47,35 +47,25 @@ impl Formulas {
                 self.aggregate(Op::Sum, &arguments)
             }
             Op::Call(Function::Sort) => {
-                let list = self.unordered(arguments[0], false);
+                let list = self.unordered(arguments[0]);
                 self.node(op, smallvec![list])
-            }
-            Op::Call(Function::Len)
-                if self.op(arguments[0]) == Some(&Op::Call(Function::Unique)) =>
-            {
-                let list = self.unordered(self.arguments(arguments[0])[0], true);
-                let distinct = self.call(Function::Unique, &[list]);
-                self.node(op, smallvec![distinct])
             }
             _ => self.node(op, arguments),
         }
     }
 
-    /// A list in a normal form, for a reader that ignores its order and perhaps its repeats. Only
-    /// integers are sure to sort alike from any order.
-    fn unordered(&mut self, list: Formula, is_set: bool) -> Formula {
+    /// A list in a normal form, for sorting. Only integers are sure to sort alike from any order.
+    fn unordered(&mut self, list: Formula) -> Formula {
         let mut members: Arguments = self.arguments(list).into();
-        let integers = members.iter().all(|&member| self.summary(member).integer);
-        let Some(op @ (Op::Gather | Op::Call(Function::MakeList))) = self.op(list) else {
-            return list;
-        };
-        if integers || is_set {
-            members.sort_unstable();
+        match self.op(list) {
+            Some(op @ (Op::Gather | Op::Call(Function::MakeList)))
+                if members.iter().all(|&member| self.summary(member).integer) =>
+            {
+                members.sort_unstable();
+                self.node(op.clone(), members)
+            }
+            _ => list,
         }
-        if is_set {
-            members.dedup();
-        }
-        self.node(op.clone(), members)
     }
 
     fn node(&mut self, op: Op, arguments: Arguments) -> Formula {

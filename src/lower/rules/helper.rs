@@ -13,7 +13,7 @@ use crate::lower::diagram::{Diagram, Effort, Target, Want};
 use crate::lower::formula::{Arguments, Formula, Outcome};
 use crate::lower::origin::{Meaning, Role, Subject};
 use crate::lower::refusal::Result;
-use crate::model::{Enum, Op, Value};
+use crate::model::{Enum, Function, Op, Value};
 use crate::problem::{Item, Opt};
 
 /// The outcomes that are not values, and values that no model can name to stand for them.
@@ -85,11 +85,22 @@ impl Lowering<'_> {
             _ => {}
         }
         if simpler.is_empty() {
-            let views = arguments.iter().map(|&argument| self.view_of(argument));
+            let views = arguments.iter().map(|&argument| self.operand(&op, argument));
             simpler = views.collect::<Result<_>>()?;
         }
         let simpler = self.formulas.apply(op, simpler);
         Ok((simpler != formula).then_some(simpler))
+    }
+
+    /// A view for an argument. A list that a function reads stays a list, of views: as a helper it
+    /// would need a value for every assignment of its members.
+    fn operand(&mut self, reader: &Op, argument: Formula) -> Result<Formula> {
+        match (reader, self.formulas.op(argument)) {
+            (Op::Call(_), Some(Op::Gather | Op::Call(Function::MakeList))) => {
+                Ok(self.decompose(argument)?.unwrap_or(argument))
+            }
+            _ => self.view_of(argument),
+        }
     }
 
     fn helper(&mut self, diagram: &Diagram) -> Result<Formula> {
