@@ -260,10 +260,9 @@ impl Cells {
         Ok(())
     }
 
-    /// The items that forced the way to a dead end share the blame for it.
     fn fail(&mut self, item: u32) {
         self.now.dead = true;
-        self.forced.iter().chain([&item]).for_each(|&item| self.guide.blame(item as usize));
+        self.guide.blame(&self.forced, item);
     }
 
     fn best_needy(&mut self) -> Option<usize> {

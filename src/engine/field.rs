@@ -41,7 +41,7 @@ pub struct Runner<'a> {
     multiplies: bool,
     /// The covers that it has found.
     covers: f64,
-    /// How much further off its end must be than it thinks, since others find covers faster.
+    /// How much further off its end must be than it thinks.
     handicap: f64,
 }
 
@@ -134,7 +134,10 @@ pub fn clock(runners: &mut [Runner], index: usize, finds_all: bool) {
     let best_rate = if finds_all { rates.fold(0.0, f64::max) } else { 0.0 };
     for runner in runners {
         let behind = (best_rate * runner.now.work as f64 + LUCK) / (runner.covers + LUCK);
-        runner.handicap = behind.max(1.0).sqrt();
+        // A fixed order that gets nothing from the memo rarely wins, and it misjudges its progress.
+        let is_forgetful = runner.lane.rule == Some(Rule::Frontier)
+            && runner.lane.memo_hits() < runner.lane.effort().nodes / 500;
+        runner.handicap = behind.max(1.0).sqrt() * if is_forgetful { 4.0 } else { 1.0 };
     }
 }
 

@@ -63,12 +63,15 @@ impl Guide {
         (score >> 32) as u32 <= least.to_bits()
     }
 
-    /// Hears that an item ran out of options.
+    /// Hears that an item ran short. Those that forced the way there share the blame.
     #[inline(always)]
-    pub fn blame(&mut self, item: usize) {
+    pub fn blame(&mut self, forced: &[u32], short: u32) {
         if self.rule == Rule::Weighted {
-            // The scale is the reciprocal of a weight, which goes up by one.
-            self.scale[item] /= 1.0 + self.scale[item];
+            for &item in forced.iter().chain([&short]) {
+                // The scale is the reciprocal of a weight, which goes up by one.
+                let scale = &mut self.scale[item as usize];
+                *scale /= 1.0 + *scale;
+            }
         }
     }
 }

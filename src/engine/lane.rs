@@ -8,11 +8,12 @@ use std::sync::{Condvar, Mutex, MutexGuard};
 
 use num_bigint::BigUint;
 use rayon::ThreadPool;
+use rustc_hash::FxHashMap;
 
 use super::guide::Rule;
 use super::store::Effort;
 use super::walk::{Harvest, Job, Quota, Walk};
-use super::{Cover, Task};
+use super::{Cover, Decision, Task};
 
 /// The work between two looks at the other threads.
 const POLL: u64 = 30_000;
@@ -54,8 +55,19 @@ impl<'a> Lane<'a> {
             walker.abandon();
             *walker.harvest() = Harvest::default();
         }
-        let share = 1.0 / tasks.len() as f64;
-        self.jobs = tasks.iter().rev().map(|task| Job { task: task.clone(), share }).collect();
+        // A task that includes fewer options is most often far larger, so each depth gets a like
+        // share, however many tasks lie there.
+        let depth = |task: &Task| {
+            task.decisions
+                .iter()
+                .filter(|decision| matches!(decision, Decision::Include(_)))
+                .count()
+        };
+        let mut peers = FxHashMap::<usize, usize>::default();
+        tasks.iter().for_each(|task| *peers.entry(depth(task)).or_default() += 1);
+        let share = |task| 1.0 / (peers.len() * peers[&depth(task)]) as f64;
+        self.jobs =
+            tasks.iter().rev().map(|task| Job { task: task.clone(), share: share(task) }).collect();
     }
 
     /// Runs until the lane is finished, or some thread has spent the quota.

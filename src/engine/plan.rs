@@ -21,6 +21,8 @@ use crate::problem::{Item, Opt, Problem};
 
 /// The memo's bytes when the machine's memory cannot be told.
 const MODEST_MEMORY: u64 = 1 << 30;
+/// Each thread has its own stores, so an absurd number of them would only fill the memory.
+const MOST_THREADS: usize = 1024;
 /// The most entries of a problem that is turned into clauses.
 const LEARNABLE: usize = 5_000_000;
 
@@ -65,7 +67,7 @@ fn bits_step(layout: &Layout) -> f64 {
 /// About the work of one step with sparse sets: the hiding of every option that shares an item.
 fn cells_step(layout: &Layout) -> f64 {
     let pairs: f64 = layout.sizes.iter().map(|&size| f64::from(size).powi(2)).sum();
-    pairs / layout.usable.len().max(1) as f64 * layout.mean_length()
+    pairs / layout.usable.len().max(1) as f64 * (2.0 + layout.mean_length())
 }
 
 /// What the shortcuts have made of a search.
@@ -98,7 +100,8 @@ impl<'a> Planner<'a> {
     /// The threads beside the caller's. If they cannot be had, the search is only slower.
     pub fn pool(&self) -> Option<ThreadPool> {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let others = self.settings.threads.unwrap_or_else(cores).checked_sub(1)?;
+        let others =
+            self.settings.threads.unwrap_or_else(cores).min(MOST_THREADS).checked_sub(1)?;
         (others > 0).then(|| ThreadPoolBuilder::new().num_threads(others).build().ok())?
     }
 

@@ -5,8 +5,8 @@
 
 use crate::problem::{Item, Opt};
 
-/// The most options that a store lists for [`Node::Either`], which uses only one of them.
-pub const SHORTLIST: usize = 32;
+/// Enough options to list for [`Node::Either`], which uses only one of them.
+const SHORTLIST: usize = 32;
 
 /// What a store finds at a node of the search tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +36,7 @@ impl Node {
         }
     }
 
-    /// How many of the item's options the store should list.
+    /// How many of the item's options a store need list.
     pub fn listed(self) -> usize {
         if matches!(self, Node::Each { .. }) { usize::MAX } else { SHORTLIST }
     }

@@ -1,7 +1,8 @@
 //! The loops over words, and the only code that depends on the instruction set.
 //!
 //! They are written once, in plain safe Rust. [`Cpu::run`] has them compiled for each vector level,
-//! and `for_width` for each narrow width `W`; `W` is zero for any wider matrix.
+//! and `for_width` for each narrow width `W`; `W` is zero for any wider matrix. A function that
+//! is not inlined gets no vector instructions, so loops are written out, not left to `sum` or `fold`.
 
 use fearless_simd::Level;
 
@@ -73,7 +74,26 @@ pub(super) use for_width;
 
 #[inline(always)]
 fn count_common(a: &[u64], b: &[u64]) -> u32 {
-    a.iter().zip(b).map(|(a, b)| u64::from((a & b).count_ones())).sum::<u64>() as u32
+    let mut count = 0;
+    for (a, b) in a.iter().zip(b) {
+        count += u64::from((a & b).count_ones());
+    }
+    count as u32
+}
+
+/// Keeps in `state` what `row` has of `source`, or else of `state` itself.
+#[inline(always)]
+fn mask(state: &mut [u64], source: Option<&[u64]>, row: &[u64]) {
+    let row = &row[..state.len()];
+    if let Some(source) = source {
+        for ((word, old), kept) in state.iter_mut().zip(&source[..row.len()]).zip(row) {
+            *word = old & kept;
+        }
+    } else {
+        for (word, kept) in state.iter_mut().zip(row) {
+            *word &= kept;
+        }
+    }
 }
 
 impl Matrix {
@@ -84,12 +104,27 @@ impl Matrix {
         count_common(self.column::<W>(item, span.clone()), &state[span])
     }
 
-    /// The bits of an item's live options.
+    /// The bit of the first live option of an item that has one.
     #[inline(always)]
-    fn live_bits<const W: usize>(&self, item: usize, state: &[u64]) -> impl Iterator<Item = usize> {
-        let span = self.span::<W>(item);
-        let words = self.column::<W>(item, span.clone()).iter().zip(&state[span.clone()]);
-        span.zip(words).flat_map(|(index, (a, b))| bitset::members_of(index, a & b))
+    fn first_live<const W: usize>(&self, item: usize, state: &[u64]) -> usize {
+        let column = self.column::<W>(item, 0..self.width::<W>());
+        let mut first = 0;
+        for index in self.span::<W>(item).rev() {
+            let word = column[index] & state[index];
+            first = if word == 0 { first } else { 64 * index + word.trailing_zeros() as usize };
+        }
+        first
+    }
+
+    /// Appends an item's live options.
+    #[inline(always)]
+    fn list<const W: usize>(&self, item: usize, state: &[u64], options: &mut Vec<Opt>) {
+        let column = self.column::<W>(item, 0..self.width::<W>());
+        for index in self.span::<W>(item) {
+            for bit in bitset::members_of(index, column[index] & state[index]) {
+                options.push(self.options[bit]);
+            }
+        }
     }
 
     /// Removes an item's options, apart from those of one shade.
@@ -165,12 +200,10 @@ impl Bits {
             self.effort.work += matrix.make_row::<W>(bit, layout);
             let row = &matrix.rows[bit * stride..][..stride];
             // A short loop of known length is much quicker than one of unknown length.
-            let known = if W > 0 && stride == W + 1 { W + 1 } else { 0 };
-            match source {
-                Some(source) if known > 0 => (0..known).for_each(|i| state[i] = source[i] & row[i]),
-                Some(source) => (0..stride).for_each(|i| state[i] = source[i] & row[i]),
-                None if known > 0 => (0..known).for_each(|i| state[i] &= row[i]),
-                None => (0..stride).for_each(|i| state[i] &= row[i]),
+            match matrix.item_words {
+                1 if W > 0 => mask(&mut state[..W + 1], source, row),
+                2 if W > 0 => mask(&mut state[..W + 2], source, row),
+                _ => mask(state, source, row),
             }
         }
         for &item in layout.counted(option) {
@@ -240,30 +273,38 @@ impl Bits {
         Ok(())
     }
 
+    /// Includes every forced option, and returns the best score, unless an item runs short.
     #[inline(always)]
-    pub(super) fn pick<const W: usize>(&mut self, options: &mut Vec<Opt>) -> Node {
+    fn propagate<const W: usize>(&mut self) -> Option<u64> {
         let tracks = W == 0 && self.matrix.tracks;
         let mut start = 0;
-        let best = loop {
+        self.forced.clear();
+        loop {
             let changed = if tracks { self.scan_changed() } else { Ok(()) };
-            match changed.and_then(
-                #[inline(always)]
-                |()| self.scan::<W>(start),
-            ) {
-                Ok(best) if start == 0 => break best,
+            let found = if let Err(found) = changed { Err(found) } else { self.scan::<W>(start) };
+            match found {
+                Ok(best) if start == 0 => return Some(best),
                 // The items that were passed may have lost options since.
                 Ok(_) => start = 0,
                 Err((item, size)) if size < self.quotas.need[item] => {
-                    self.guide.blame(item);
-                    return Node::Dead;
+                    self.guide.blame(&self.forced, item as u32);
+                    return None;
                 }
                 Err((item, _)) => {
-                    let forced = self.matrix.live_bits::<W>(item, self.state()).next();
-                    self.include::<W>(forced.expect("a forced option"), self.at);
-                    start = if self.guide.window == usize::MAX && !tracks { item } else { 0 };
+                    self.include::<W>(self.matrix.first_live::<W>(item, self.state()), self.at);
+                    if tracks {
+                        self.forced.push(item as u32);
+                    } else if self.guide.window == usize::MAX {
+                        start = item;
+                    }
                 }
             }
-        };
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn pick<const W: usize>(&mut self, options: &mut Vec<Opt>) -> Node {
+        let Some(best) = self.propagate::<W>() else { return Node::Dead };
         let live = &self.states[self.at..][..self.matrix.width::<W>()];
         let item = if best != NO_ITEM {
             best as u32 as usize
@@ -272,15 +313,16 @@ impl Bits {
         } else {
             return Node::Solved;
         };
+        let start = options.len();
+        self.matrix.list::<W>(item, live, options);
         let (need, room) = (self.quotas.need[item], self.quotas.room[item]);
-        let node = match need {
-            0 => Node::Either { need, size: self.matrix.size::<W>(item, live) },
-            _ => Node::branch(Item(item as u32), need, room, self.matrix.size::<W>(item, live)),
-        };
-        let listed = self.matrix.live_bits::<W>(item, live).take(node.listed());
-        listed.for_each(|bit| options.push(self.matrix.options[bit]));
-        self.effort.work += 30;
-        node
+        let size = (options.len() - start) as u32;
+        self.effort.work += 30 + u64::from(size);
+        match need {
+            // Opening an item does not remove its options here, as an optional one would need.
+            0 => Node::Either { need, size },
+            _ => Node::branch(Item(item as u32), need, room, size),
+        }
     }
 
     #[inline(always)]

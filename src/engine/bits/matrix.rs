@@ -51,7 +51,9 @@ impl Matrix {
     #[inline(always)]
     pub fn work_for(options: usize, layout: &Layout) -> u64 {
         let entries = options as f32 * layout.mean_length() as f32;
-        (100 + 3 * entries as usize + layout.slots * (Self::width_for(options) + 1) / 4) as u64
+        let width = Self::width_for(options);
+        let spans = if width > NARROW { layout.sizes.len() * (6 + width / 2) } else { 0 };
+        (100 + 3 * entries as usize + layout.slots * (width + 1) / 4 + spans) as u64
     }
 
     /// Whether a matrix of so many options can track: it needs its rows, and columns worth sparing.

@@ -15,7 +15,7 @@ use kernel::for_width;
 use matrix::{Matrix, NARROW};
 
 use super::bitset;
-use super::guide::Guide;
+use super::guide::{Guide, Rule};
 use super::layout::{Layout, Quotas};
 use super::store::{Effort, Node, Store, View};
 use crate::problem::Opt;
@@ -48,6 +48,8 @@ pub struct Bits {
     at: usize,
     levels: Vec<Level>,
     chosen: Vec<Opt>,
+    /// The items whose options the latest propagation forced, if the matrix tracks.
+    forced: Vec<u32>,
     /// The columns read in a typical subtree, by the size class of its live set.
     typical: [f32; 128],
     columns_read: u64,
@@ -85,6 +87,7 @@ impl Bits {
             at: 0,
             levels: Vec::new(),
             chosen: Vec::new(),
+            forced: Vec::new(),
             typical: [0.0; _],
             columns_read: 0,
             bytes: Vec::new(),
@@ -153,6 +156,7 @@ impl Bits {
     }
 
     /// Whether the reading of shorter columns would repay the making of them.
+    #[inline]
     fn should_compact(&self, live: usize, class: u8) -> bool {
         let width = Matrix::width_for(live);
         if 2 * width > self.matrix.width {
@@ -238,7 +242,8 @@ impl Store for Bits {
 
     #[inline]
     fn open(&mut self, _node: Node) {
-        if self.matrix.width == 1 || self.matrix.tracks {
+        // A frontier reads few columns, and needs fingerprints that are quick and comparable.
+        if self.matrix.width == 1 || self.matrix.tracks || self.guide.rule == Rule::Frontier {
             return;
         }
         let live = for_width!(self.live_count());

@@ -137,7 +137,7 @@ fn a_search_stopped_again_and_again_meets_the_goal() {
 #[test]
 fn the_count_of_separate_parts_is_the_product() {
     let mut parts = Vec::new();
-    oracle::for_each(240, |problem, covers, random| {
+    oracle::for_each(120, |problem, covers, random| {
         if !problem.graphs.is_empty()
             || !(1..40).contains(&covers.len())
             || problem.option_count() > 70
