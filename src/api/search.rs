@@ -174,6 +174,10 @@ impl Observer for Courier<'_> {
             self.stop.cancel();
         }
     }
+
+    fn may_resume(&self) -> bool {
+        false
+    }
 }
 
 impl Iterator for Solutions {

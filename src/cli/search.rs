@@ -136,6 +136,10 @@ impl Observer for Watcher<'_, '_> {
         }
     }
 
+    fn may_resume(&self) -> bool {
+        self.keeper.is_some()
+    }
+
     /// After a failure to flush, a snapshot is the next chance to stop.
     fn wants_snapshot(&mut self) -> bool {
         self.failure.is_some() || self.keeper.as_ref().is_some_and(|keeper| keeper.is_due())

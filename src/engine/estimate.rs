@@ -3,7 +3,7 @@
 //! A path that had `d1`, `d2`, ... ways to go stands for `d1 * d2 * ...` nodes at its end. The mean
 //! over many paths is unbiased, but a lopsided tree can hide most of itself from them.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use num_traits::ToPrimitive;
@@ -14,9 +14,10 @@ use super::connect::Connectivity;
 use super::guide::{Guide, Rule};
 use super::layout::Layout;
 use super::links::Links;
-use super::plan::{Kind, primary_items};
+use super::plan::{Kind, Planner, primary_items};
 use super::store::{Node, Store};
-use super::{Budget, Decision, Settings, Task};
+use super::walk::{Quota, Rules};
+use super::{Budget, Decision, Goal, Settings, Task};
 use crate::problem::{Opt, Problem};
 
 /// A mean, with the half-width of its 95% confidence interval.
@@ -61,17 +62,27 @@ impl Sample {
 /// Follows up to `probes` random paths, and always one, within the budget.
 pub fn estimate(problem: &Problem, settings: &Settings, probes: u64, budget: Budget) -> Estimate {
     let mut prober = Prober::new(problem, settings);
-    let (mut nodes, mut count, mut work) = <(Sample, Sample, Sample)>::default();
-    let (most, mut probes, started) = (probes, 0, Instant::now());
+    let (mut nodes, mut count) = <(Sample, Sample)>::default();
+    let (most, mut probes) = (probes, 0);
     while probes == 0 || probes < most && !budget.is_spent(prober.store.effort().nodes) {
         let path = prober.probe(&[]);
         nodes.add(path.nodes);
-        work.add(path.work);
         count.add(path.count);
         probes += 1;
     }
-    let pace = started.elapsed().as_secs_f64() / prober.store.effort().work.max(1) as f64;
-    Estimate { probes, nodes: nodes.guess(1.0), count: count.guess(1.0), seconds: work.guess(pace) }
+    let seconds = nodes.guess(seconds_per_node(problem, settings));
+    Estimate { probes, nodes: nodes.guess(1.0), count: count.guess(1.0), seconds }
+}
+
+/// Times the start of a real search, since probes share no work and so run at a slower pace.
+fn seconds_per_node(problem: &Problem, settings: &Settings) -> f64 {
+    const WORK: u64 = 20_000_000;
+    let (rules, memo) = (Rules::new(problem, Goal::Count, None, None), OnceLock::new());
+    let mut lane = Planner { rules: &rules, settings, memo: &memo }.opening();
+    lane.start(&[Task::root()]);
+    let started = Instant::now();
+    lane.run(Quota::work(WORK), None);
+    started.elapsed().as_secs_f64() / (lane.effort().nodes + 1) as f64
 }
 
 /// What one path predicts.

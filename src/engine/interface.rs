@@ -151,6 +151,11 @@ pub trait Observer {
     fn snapshot(&mut self, _state: &State) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
+
+    /// Whether states need their open tasks, which are costly for a very deep search.
+    fn may_resume(&self) -> bool {
+        true
+    }
 }
 
 impl Observer for () {}

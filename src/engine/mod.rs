@@ -32,7 +32,7 @@ pub mod tests;
 mod trace;
 mod walk;
 
-pub use estimate::{Estimate, Guess, estimate};
+pub use estimate::{Guess, estimate};
 pub use interface::*;
 pub use race::search;
 pub use residual::Residual;

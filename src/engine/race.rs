@@ -74,7 +74,7 @@ pub fn search_at(pace: Pace, search: Search, observer: &mut dyn Observer) -> Out
         reported: Instant::now(),
     };
     let ending = race.run(observer);
-    race.outcome(ending)
+    race.outcome(ending, observer.may_resume())
 }
 
 struct Race<'a> {
@@ -224,7 +224,7 @@ impl<'a> Race<'a> {
             fraction: self.leader().lane.fraction(),
         });
         if observer.wants_snapshot() {
-            observer.snapshot(&self.state(Ending::Stopped))?;
+            observer.snapshot(&self.state(observer.may_resume()))?;
         }
         self.reported = Instant::now();
         ControlFlow::Continue(())
@@ -238,13 +238,13 @@ impl<'a> Race<'a> {
         }
     }
 
-    fn state(&mut self, ending: Ending) -> State {
+    fn state(&mut self, with_tasks: bool) -> State {
         let rules = self.planner.rules;
         // Covers that were listed cannot be taken back, as a count can.
-        let must_be_whole = ending == Ending::Finished || self.listing.has_heard();
+        let must_be_whole = !with_tasks || self.listing.has_heard();
         let depth = if must_be_whole { usize::MAX } else { DEEPEST_SAVED };
         let mut open = Vec::new();
-        if ending == Ending::Stopped {
+        if with_tasks {
             let leader = self.leader();
             let (tasks, number) = (leader.lane.open(depth), leader.number);
             open = self.listing.correct(tasks, number, rules.problem);
@@ -252,7 +252,7 @@ impl<'a> Race<'a> {
         State { count: self.count(depth), best: rules.podium.covers(), open }
     }
 
-    fn outcome(mut self, ending: Ending) -> Outcome {
+    fn outcome(mut self, ending: Ending, may_resume: bool) -> Outcome {
         let threads = self.pool.as_ref().map_or(1, |pool| pool.current_num_threads() + 1);
         let lane = &self.leader().lane;
         let mut details = vec![("engine", lane.store.clone())];
@@ -268,6 +268,6 @@ impl<'a> Race<'a> {
         }
         details.push(("threads", threads.to_string()));
         let stats = Stats { nodes: self.effort().nodes, details };
-        Outcome { ending, stats, state: self.state(ending) }
+        Outcome { ending, stats, state: self.state(may_resume && ending == Ending::Stopped) }
     }
 }

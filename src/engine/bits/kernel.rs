@@ -186,7 +186,7 @@ impl Bits {
     /// Writes at `self.at` the state at `from` with one more option chosen.
     #[inline(always)]
     pub(super) fn include<const W: usize>(&mut self, bit: usize, from: usize) {
-        let (matrix, layout) = (&mut *self.matrix, &*self.layout);
+        let (matrix, layout) = (&mut self.matrix, &*self.layout);
         let (option, width, stride) = (matrix.options[bit], matrix.width::<W>(), matrix.stride);
         self.chosen.push(option);
         self.effort.nodes += 1;
@@ -224,7 +224,7 @@ impl Bits {
     /// needs. Otherwise it returns the best score.
     #[inline(always)]
     fn scan<const W: usize>(&mut self, start: usize) -> Result<u64, (usize, u32)> {
-        let matrix = &*self.matrix;
+        let matrix = &self.matrix;
         let (live, items) = self.states[self.at..].split_at(matrix.width::<W>());
         let needy = &items[..matrix.item_words];
         let (mut best, mut seen, mut words) = (NO_ITEM, 0, 0);
@@ -257,7 +257,7 @@ impl Bits {
     /// Looks only at the needy items that may have lost options, and stops as `scan` does.
     #[inline(always)]
     fn scan_changed(&mut self) -> Result<(), (usize, u32)> {
-        let matrix = &*self.matrix;
+        let matrix = &self.matrix;
         let (live, items) = self.states[self.at..][..matrix.stride].split_at_mut(matrix.width);
         let (needy, settled) = items.split_at_mut(matrix.item_words);
         for (index, (needy, settled)) in needy.iter().zip(settled).enumerate() {

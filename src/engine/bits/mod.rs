@@ -37,10 +37,10 @@ pub struct Bits {
     cpu: Cpu,
     guide: Guide,
     quotas: Quotas,
-    matrix: Box<Matrix>,
+    matrix: Matrix,
     /// The matrices that it was compacted from, and some to use again.
-    wider: Vec<Box<Matrix>>,
-    spare: Vec<Box<Matrix>>,
+    wider: Vec<Matrix>,
+    spare: Vec<Matrix>,
     /// Whether the widest matrix has all the options.
     is_whole: bool,
     /// A state for each level. The current one starts at `at`.
@@ -79,7 +79,7 @@ impl Bits {
             layout,
             cpu,
             guide,
-            matrix: Box::default(),
+            matrix: Matrix::default(),
             wider: Vec::new(),
             spare: Vec::new(),
             is_whole: false,
