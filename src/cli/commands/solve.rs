@@ -62,8 +62,9 @@ pub fn run(args: &Args, shell: &mut Shell) -> Result<Status> {
     let mut status = Status::Answered;
     for sweep in series.sweeps() {
         let mut found = Found::Nothing;
-        for case in sweep {
-            found = solve(args, shell, &case, &mut printer)?;
+        let mut cases = sweep.peekable();
+        while let Some(case) = cases.next() {
+            found = solve(args, shell, &case, cases.peek().is_none(), &mut printer)?;
             if found != Found::Nothing {
                 break;
             }
@@ -82,7 +83,13 @@ pub fn run(args: &Args, shell: &mut Shell) -> Result<Status> {
     Ok(status)
 }
 
-fn solve(args: &Args, shell: &mut Shell, case: &Case, printer: &mut Printer) -> Result<Found> {
+fn solve(
+    args: &Args,
+    shell: &mut Shell,
+    case: &Case,
+    is_last: bool,
+    printer: &mut Printer,
+) -> Result<Found> {
     let instance = &case.compile(shell)?;
     let goal = match (args.all, args.unique) {
         (true, _) => Goal::List(None),
@@ -116,10 +123,8 @@ fn solve(args: &Args, shell: &mut Shell, case: &Case, printer: &mut Printer) -> 
         Found::Nothing
     } else if count.bits() == 0 {
         tell("no solution");
-        // A sweep expects to meet runs without a solution.
-        if case.swept.is_none()
-            && let Some(cause) = why_no_solution(instance.into(), shell.stop.budget())
-        {
+        // A sweep expects to meet runs without a solution, until its last.
+        if is_last && let Some(cause) = why_no_solution(instance.into(), shell.stop.budget()) {
             shell.report(&cause);
         }
         Found::Nothing
