@@ -8,6 +8,7 @@ mod formats;
 mod limits;
 mod long_searches;
 mod lsp;
+mod library;
 mod manual;
 mod models;
 mod output;
