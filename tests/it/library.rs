@@ -194,7 +194,8 @@ fn the_other_grids_read_characters_or_tokens_with_or_without_a_size() {
     run("eval", "hitori", "1 2\n2 1", &["len(cells)"]).prints("4\n");
     run("eval", "hitori", "2 2\n1 2\n2 1", &["len(cells)"]).prints("4\n");
     run("count", "hidato", "# 1 #\n. # .\n# . #", &[]).counts(2);
-    for puzzle in ["- 3, 4,\n,3 0 0\n,4 0 0", "# 3\\ 4\\\n\\3 . .\n\\4 . .", "- 3, 4,\n,3 - -\n,4 - -"]
+    for puzzle in
+        ["- 3, 4,\n,3 0 0\n,4 0 0", "# 3\\ 4\\\n\\3 . .\n\\4 . .", "- 3, 4,\n,3 - -\n,4 - -"]
     {
         run("count", "kakuro", puzzle, &["--require", "cell[2, 2] == 3"]).counts(1);
     }
