@@ -25,7 +25,7 @@ fn holds(module: &str, facts: &[&str]) {
 #[test]
 fn every_quick_expectation_holds() {
     for folder in ["stdlib", "examples"] {
-        xcc(&["test", project(folder).to_str().unwrap()]).exits(0);
+        xcc(&["test", "--threads", "1", project(folder).to_str().unwrap()]).exits(0);
     }
 }
 
