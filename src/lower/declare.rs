@@ -76,7 +76,11 @@ impl Lowering<'_> {
         for (id, piece) in (0..).map(PieceId).zip(&model.pieces) {
             self.attend(Statement::Piece(id))?;
             self.draft.begin(Rule::Placements);
-            pieces.push((self.draft.item(Role::Piece(id), Some(piece.times)), self.draft.step()));
+            // A bound that the board's area already keeps is no bound, and its item may go.
+            let room = model.boards[piece.board.index()].cells.len() / piece.shape.len();
+            let unbounded = piece.times.min == 0 && piece.times.max as usize >= room;
+            let times = if unbounded { Bounds { min: 0, max: u32::MAX } } else { piece.times };
+            pieces.push((self.draft.item(Role::Piece(id), Some(times)), self.draft.step()));
         }
         for (id, board) in (0..).map(BoardId).zip(&model.boards) {
             self.attend(Statement::Board(id))?;

@@ -211,8 +211,8 @@ impl Formulas {
 impl Lowering<'_> {
     /// The same sum, with a helper for each term that is not a view.
     pub fn with_helpers(&mut self, linear: &Linear) -> Result<Linear> {
-        let terms = linear.terms.iter().map(|&(factor, term)| Ok((factor, self.view_of(term)?)));
-        Ok(Linear { terms: terms.collect::<Result<_>>()? })
+        let (factors, terms): (Vec<_>, Vec<_>) = linear.terms.iter().copied().unzip();
+        Ok(Linear { terms: factors.into_iter().zip(self.views_of(&terms)?).collect() })
     }
 
     /// The weights of a sum of views.

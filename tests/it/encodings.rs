@@ -122,6 +122,14 @@ fn large_domains_are_added_by_digits() {
 }
 
 #[test]
+fn terms_that_read_one_sum_share_its_helper() {
+    // 0 + 1 + ... + 9 is 45, so `a + b` is 10.
+    let source = "var a, b in 0..<40  require sum(k for k in 0..<a + b) == 45";
+    assert!(size_of(source)[2] <= 40 * 40 + 2 * 40);
+    counts(source, 11);
+}
+
+#[test]
 fn an_overflow_that_the_unknowns_can_reach_is_an_error() {
     let run = on_model("var x, y in [1, 2 ** 62]  require x + y > 0", "count", &[]).exits(2);
     assert!(run.stderr.contains("overflows 64 bits"), "{run}");

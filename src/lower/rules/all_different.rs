@@ -41,8 +41,7 @@ impl Lowering<'_> {
     }
 
     pub fn all_different(&mut self, members: &[Formula]) -> Result<()> {
-        let views = members.iter().map(|&member| self.view_of(member));
-        let views: Vec<_> = views.collect::<Result<_>>()?;
+        let views = self.views_of(members)?;
         self.draft.begin(Rule::AllDifferent);
         let sifted = self.sift(&views)?.filter(|sifted| sifted.needed <= sifted.values.len());
         let Some(Sifted { givers, values, needed }) = sifted else {

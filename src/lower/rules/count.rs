@@ -11,8 +11,7 @@ use crate::problem::{Bounds, Colour, Opt};
 impl Lowering<'_> {
     /// Requires at least one of some truths.
     pub fn any(&mut self, truths: &[Formula]) -> Result<()> {
-        let views = truths.iter().map(|&truth| self.view_of(truth));
-        let mut views: Vec<_> = views.collect::<Result<_>>()?;
+        let mut views = self.views_of(truths)?;
         // A helper may have turned out to be a constant.
         let whole = self.formulas.apply(Op::Any, views[..].into());
         if self.formulas.is_view(whole) {

@@ -13,6 +13,7 @@ use crate::lower::diagram::{Diagram, Effort, Target, Want};
 use crate::lower::formula::{Arguments, Formula, Outcome};
 use crate::lower::origin::{Meaning, Role, Subject};
 use crate::lower::refusal::Result;
+use crate::lower::unknown::classify;
 use crate::model::{Enum, Function, Op, Value};
 use crate::problem::{Item, Opt};
 
@@ -39,7 +40,12 @@ impl Lowering<'_> {
         if let Some(&view) = self.shared.helpers.get(&formula) {
             return Ok(view);
         }
-        let view = match self.diagram_if_small(formula, Want::Value)? {
+        let whole = if self.reads_a_helper(formula) {
+            None
+        } else {
+            self.diagram_if_small(formula, Want::Value)?
+        };
+        let view = match whole {
             Some(diagram) => self.helper(&diagram)?,
             None => match deeper(|| self.decompose(formula))? {
                 Some(simpler) => deeper(|| self.view_of(simpler))?,
@@ -53,11 +59,38 @@ impl Lowering<'_> {
         Ok(view)
     }
 
+    /// A view for each formula. An integer that several of them depend on alone gets one helper,
+    /// and they become views of it.
+    pub fn views_of(&mut self, formulas: &[Formula]) -> Result<Vec<Formula>> {
+        let cores: Vec<_> = formulas.iter().map(|&formula| self.cores(formula).last()).collect();
+        let readers = classify(cores.into_iter().zip(0..));
+        for (core, _) in readers.into_iter().filter(|(_, readers)| readers.len() > 2) {
+            core.map(|core| self.view_of(core)).transpose()?;
+        }
+        formulas.iter().map(|&formula| self.view_of(formula)).collect()
+    }
+
+    /// The integers of several unknowns that a formula depends on alone, from the outside in.
+    fn cores(&self, formula: Formula) -> impl Iterator<Item = Formula> {
+        let only_operand = |&outer: &Formula| {
+            let arguments = self.formulas.arguments(outer).iter().copied();
+            let mut open = arguments.filter(|&id| self.formulas.outcome(id).is_none());
+            open.next().filter(|&id| open.next().is_none() && !self.formulas.is_view(id))
+        };
+        let first = only_operand(&formula).filter(|_| self.is_light(formula));
+        std::iter::successors(first, only_operand).filter(|&id| self.formulas.summary(id).integer)
+    }
+
+    fn reads_a_helper(&self, formula: Formula) -> bool {
+        self.cores(formula).any(|core| self.shared.helpers.contains_key(&core))
+    }
+
     /// An equal formula in smaller pieces, or `None` if pieces would not help.
     pub fn decompose(&mut self, formula: Formula) -> Result<Option<Formula>> {
         self.settings.go_on()?;
         let Some(op) = self.formulas.op(formula).cloned() else { return Ok(None) };
-        let sum = self.formulas.bounded_sum(formula);
+        // Bounds cut a sum's diagram, unless its total is there already.
+        let sum = self.formulas.bounded_sum(formula).filter(|_| !self.reads_a_helper(formula));
         if sum.is_some_and(|sum| sum.linear.is_of_views(&self.formulas)) {
             return Ok(None);
         }
