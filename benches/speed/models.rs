@@ -9,7 +9,7 @@ use crate::table::{self, figure, megabytes};
 
 const RANDOM_CSP: &str = "tests/models/random-csp.xcc";
 /// Seconds after which a model has failed.
-const PATIENCE: f64 = 120.0;
+const PATIENCE: f64 = 60.0;
 
 /// A model, its count, and the seconds that it should take at most.
 const COUNTS: &[(&str, &str, &str)] = &[
@@ -26,31 +26,42 @@ const PUZZLES: &[&str] = &["slitherlink", "masyu", "hitori", "kakuro", "kenken",
 pub fn alone(sudokus: Option<&Path>) -> Result {
     table::heading("Models", &["Command", "Seconds", "Aim", "Peak MB"]);
     let run = |job: Job| job.words("--threads 1").watched(PATIENCE).best();
-    let report = |command: &str, run: Run, aim: &str| {
+    // One model's failure should not hide the others' figures.
+    let mut outcome = Ok(());
+    let mut report = |command: &str, run: Result<Run>, aim: &str| {
         let command = format!("`{command}`");
-        table::row(&[&command, &figure(run.seconds), aim, &megabytes(run.peak_memory)]);
+        match run {
+            Ok(run) => {
+                table::row(&[&command, &figure(run.seconds), aim, &megabytes(run.peak_memory)])
+            }
+            Err(error) => {
+                table::row(&[&command, "failed", aim, ""]);
+                outcome = Err(error);
+            }
+        }
     };
     let hanoi = "solve tests/models/hanoi-split.xcc --json";
-    report(hanoi, run(xcc(hanoi))?.cost("1793")?, "0.1");
+    report(hanoi, run(xcc(hanoi)).and_then(|run| run.cost("1793")), "0.1");
     for (model, count, aim) in COUNTS {
         let command = format!("count {model}");
-        report(&command, run(xcc(&command))?.counted(count)?, aim);
+        report(&command, run(xcc(&command)).and_then(|run| run.counted(count)), aim);
     }
     for name in PUZZLES {
         // The exit status checks that there is exactly one solution.
         let command = format!("solve std.{name} -D puzzle=@benches/puzzles/{name}.txt --unique");
-        report(&command, run(xcc(&command))?, "10");
+        report(&command, run(xcc(&command)), "10");
     }
     if let Some(path) = sudokus {
         let is_puzzle = |line: &&str| !line.trim().is_empty() && !line.starts_with('#');
         let puzzles = fs::read_to_string(path)?.lines().filter(is_puzzle).count().to_string();
         let command = "solve std.sudoku --unique --json --each";
-        let each = run(xcc(command).arg(format!("puzzle=@{}", path.display())))?;
-        let each = each.gave(|run| Some(run.stdout.lines().count().to_string()), &puzzles)?;
+        let each = run(xcc(command).arg(format!("puzzle=@{}", path.display())));
+        let lines = |run: &Run| Some(run.stdout.lines().count().to_string());
+        let each = each.and_then(|run| run.gave(lines, &puzzles));
         let name = path.file_name().unwrap_or_default().display();
         report(&format!("{command} puzzle=@{name}"), each, "0.5");
     }
-    Ok(())
+    outcome
 }
 
 pub fn against_minizinc() -> Result {

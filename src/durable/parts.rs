@@ -14,12 +14,15 @@ use super::fingerprint;
 use crate::engine::{Decision, Goal, Residual, Task, by_symmetry};
 use crate::problem::{Opt, Problem};
 
-const PIECES_PER_PART: usize = 32;
+const PIECES_PER_PART: usize = 24;
 /// Every part holds all the pieces for a moment.
 const MOST_PARTS: u32 = 100_000;
 /// After so many steps, a few seconds, the pieces are left as they are if each part has one.
 const MOST_WORK: u64 = 1 << 30;
-const SYMMETRY_EFFORT: u64 = 1 << 23;
+/// Every part pays for the symmetry, so it gets little effort unless the group proves to be larger
+/// than a cube's.
+const SYMMETRY_EFFORTS: [u64; 2] = [1 << 19, 1 << 25];
+const SMALL_GROUP: u32 = 48;
 
 /// Part `index` of `count`, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,8 +77,12 @@ impl fmt::Display for Part {
 /// What to divide when every cover counts. The engine looks for symmetry only in a whole problem,
 /// so it is done here, with an effort that is the same for every part.
 pub fn whole(problem: &Problem, goal: Goal) -> Vec<Task> {
-    let effort = SYMMETRY_EFFORT + 100 * problem.entry_count() as u64;
-    by_symmetry(problem, goal, effort, None).unwrap_or_else(|| vec![Task::root()])
+    let reduce =
+        |effort| by_symmetry(problem, goal, effort + 64 * problem.entry_count() as u64, None);
+    let is_small = |tasks: &Vec<Task>| tasks.iter().all(|task| task.weight <= SMALL_GROUP.into());
+    let [little, much] = SYMMETRY_EFFORTS;
+    let tasks = reduce(little).filter(is_small).or_else(|| reduce(much));
+    tasks.unwrap_or_else(|| vec![Task::root()])
 }
 
 /// One part's share of some tasks, and a fingerprint of the whole division.
@@ -92,19 +99,23 @@ fn cut(problem: &Problem, whole: Vec<Task>, parts: usize) -> Vec<Task> {
     if !residual.propagate() {
         return Vec::new();
     }
-    let root = residual.mark();
-    // A piece is judged by how many options its parent had left, then by age.
-    let mut pieces: BTreeMap<_, _> =
-        (0..).map(|age| (Reverse(usize::MAX), age)).zip(whole).collect();
-    let mut ages = pieces.len()..;
-    let mut leaves = Vec::new();
+    // Siblings come in a row, so most of the last piece's decisions can stay.
+    let mut path = Vec::new();
+    // A piece is judged by how many options were live before its last inclusion, then by age.
+    let (mut pieces, mut ages, mut leaves) = (BTreeMap::new(), 0usize.., Vec::new());
+    for (task, age) in whole.into_iter().zip(&mut ages) {
+        let last = task.decisions.iter().rposition(|it| matches!(it, Decision::Include(_)));
+        if retrace(&mut residual, &mut path, &task.decisions[..last.unwrap_or(0)]) {
+            pieces.insert((Reverse(residual.live_options().count()), age), task);
+        }
+    }
     loop {
         let wanted = if residual.work() < MOST_WORK { PIECES_PER_PART * parts } else { parts };
         if pieces.len() + leaves.len() >= wanted {
             break;
         }
         let Some((_, piece)) = pieces.pop_first() else { break };
-        if residual.follow(&piece.decisions) {
+        if retrace(&mut residual, &mut path, &piece.decisions) {
             residual.charge(problem.option_count());
             match residual.live_options().count() {
                 0 => leaves.push(piece),
@@ -116,9 +127,25 @@ fn cut(problem: &Problem, whole: Vec<Task>, parts: usize) -> Vec<Task> {
                 )),
             }
         }
-        residual.undo(root);
     }
     pieces.into_values().chain(leaves).collect()
+}
+
+/// Moves from the decisions on a path, each with the mark before it, to others. False if no cover
+/// agrees with them.
+fn retrace(residual: &mut Residual, path: &mut Vec<(Decision, usize)>, to: &[Decision]) -> bool {
+    // The last decision is always made again, since what it forced is undone only with it.
+    let common = path.iter().zip(to).take_while(|((made, _), wanted)| made == *wanted).count();
+    let common = common.min(path.len().saturating_sub(1));
+    if let Some(&(_, mark)) = path.get(common) {
+        residual.undo(mark);
+    }
+    path.truncate(common);
+    let is_possible = to[common..].iter().all(|&decision| {
+        path.push((decision, residual.mark()));
+        residual.decide(decision)
+    });
+    is_possible && residual.follow(&[])
 }
 
 /// Decisions that divide the covers of a residual problem with a live option.

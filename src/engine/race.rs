@@ -27,6 +27,9 @@ const FEW: usize = 64;
 
 /// A state grows with the square of the stack's depth, so it gives up the progress below this.
 const DEEPEST_SAVED: usize = 2000;
+/// A search that starts in pieces may be one of many parts, which would each pay for the same race.
+/// Its opening is so many times longer, and what it does is kept.
+const PATIENCE_WITH_PIECES: u64 = 32;
 
 /// The sizes of a race's steps.
 #[derive(Clone, Copy)]
@@ -59,6 +62,8 @@ pub fn search_at(pace: Pace, search: Search, observer: &mut dyn Observer) -> Out
     let planner = Planner { rules: &rules, settings, memo: &memo };
     let mut opening = Runner::new(planner.opening(), 0);
     opening.start(&from.open);
+    let first_stage = pace.opening + pace.opening_per_entry * problem.entry_count() as u64;
+    let patience = if from.open.len() > 1 { PATIENCE_WITH_PIECES } else { 1 };
     let mut race = Race {
         planner,
         pace,
@@ -69,7 +74,7 @@ pub fn search_at(pace: Pace, search: Search, observer: &mut dyn Observer) -> Out
         pool: None,
         listing: Listing::new(from.count, if let Goal::List(most) = goal { most } else { None }),
         stage: 0,
-        stage_ends: pace.opening + pace.opening_per_entry * problem.entry_count() as u64,
+        stage_ends: first_stage * patience,
         retired: Effort::default(),
         reported: Instant::now(),
     };
@@ -191,8 +196,13 @@ impl<'a> Race<'a> {
                 return;
             }
             self.tasks = self.leader().lane.open(usize::MAX);
+        } else if is_first && self.tasks.len() > 1 {
+            if self.planner.rules.goal == Goal::Count {
+                self.listing.count = self.count(DEEPEST_SAVED);
+            }
+            self.tasks = self.leader().lane.open(DEEPEST_SAVED);
         }
-        let effort = if is_first { 2 * work } else { work / 4 };
+        let effort = if is_first && self.tasks.len() == 1 { 2 * work } else { work / 4 };
         let Some(prospect) = self.planner.prospect(&self.tasks, effort) else {
             // There is no cover, so any lane may finish at once.
             return self.leader().start(&[]);

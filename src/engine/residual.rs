@@ -192,14 +192,17 @@ impl<'a> Residual<'a> {
     /// Makes some decisions, and includes every forced option. False if no cover can agree.
     pub fn follow(&mut self, decisions: &[Decision]) -> bool {
         self.tight.extend(self.primary_items());
-        for &decision in decisions {
-            match decision {
-                Decision::Exclude(option) => self.exclude(option),
-                Decision::Include(option) if self.is_live(option) => self.include(option),
-                Decision::Include(_) => return false,
-            }
+        decisions.iter().all(|&decision| self.decide(decision)) && self.propagate()
+    }
+
+    /// Makes a decision, unless it includes an option that is not live.
+    pub fn decide(&mut self, decision: Decision) -> bool {
+        match decision {
+            Decision::Exclude(option) => self.exclude(option),
+            Decision::Include(option) if self.is_live(option) => self.include(option),
+            Decision::Include(_) => return false,
         }
-        self.propagate()
+        true
     }
 
     /// Includes the options that the latest steps force. False if an item has too few left.

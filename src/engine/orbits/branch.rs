@@ -21,6 +21,8 @@ use crate::problem::{Item, Opt, Problem};
 
 /// The most subsets with several options that an orbit may have: all those of eight options.
 const MOST_SUBSETS: usize = 256;
+/// How far past the effort the branches under way may be finished.
+const OVERDRAFT: u64 = 3;
 /// Each level holds a group and a stack frame.
 const DEEPEST: usize = 64;
 /// A branch is divided only if it is worth so many steps of the effort.
@@ -223,7 +225,8 @@ impl Tree<'_> {
             if self.residual.size(item) < self.residual.need(item) {
                 break;
             }
-            if self.is_spent() {
+            // Branches that are not divided cost little, and what is left over gains nothing.
+            if self.residual.work() > OVERDRAFT * self.effort {
                 self.emit(&[], weight.clone());
                 break;
             }
@@ -252,18 +255,19 @@ impl Tree<'_> {
             orbit.iter().partition(|option| subset.contains(&option.0));
         self.excluded.extend(&outside);
         let is_large = share * self.effort as f64 >= STEPS_PER_BRANCH;
-        if is_large && self.depth < DEEPEST && !self.is_spent() {
+        let is_due = is_large && self.depth < DEEPEST && !self.is_spent();
+        let stabiliser = if is_due { self.stabiliser(group, subset) } else { Group::default() };
+        if stabiliser.is_trivial() {
+            self.emit(&inside, weight);
+        } else {
             let mark = self.residual.mark();
             if self.residual.follow(&decisions(inside, outside)) {
-                let stabiliser = self.stabiliser(group, subset);
                 self.depth += 1;
                 let item = self.ranked_items(&stabiliser).first().copied();
                 self.divide(&stabiliser, item, &weight, share);
                 self.depth -= 1;
             }
             self.residual.undo(mark);
-        } else {
-            self.emit(&inside, weight);
         }
         self.excluded.truncate(excluded);
     }
