@@ -192,6 +192,16 @@ fn parts_add_up_whatever_searches_them() {
     }
 }
 
+/// The classes are those of OEIS A002562.
+#[test]
+fn parts_of_a_model_count_classes() {
+    let folder = Scratch::new();
+    run_parts(&folder, "count std.queens -D n=10 --up-to-symmetry", 4);
+    run(&folder, "merge *.part").counts(92);
+    let plain = "count std.queens -D n=10 --part 1/4 --checkpoint 1.part";
+    run(&folder, plain).refuses("was made with --up-to-symmetry");
+}
+
 #[test]
 fn parts_list_each_solution_once() {
     let folder = queens(9);
