@@ -5,6 +5,7 @@ use crate::process::{Job, xcc};
 use crate::table::{self, figure};
 
 const PARTS: usize = 64;
+const ROUNDS: usize = 3;
 
 /// A model, and its count.
 const SEARCHES: &[(&str, &str)] = &[
@@ -33,8 +34,12 @@ pub fn parts() -> Result {
         let folder = tempfile::tempdir()?;
         let file = |name: usize| folder.path().join(name.to_string());
         let saving = |name| count(model, 1).arg("--checkpoint").arg(file(name));
-        let whole = count(model, 1).once()?.counted(answer)?.seconds;
-        let saved = saving(0).once()?.counted(answer)?.seconds;
+        // The difference is far less than the noise of one run, so they take turns.
+        let (mut whole, mut saved) = (f64::INFINITY, f64::INFINITY);
+        for round in 1..=ROUNDS {
+            whole = whole.min(count(model, 1).once()?.counted(answer)?.seconds);
+            saved = saved.min(saving(PARTS + round).once()?.counted(answer)?.seconds);
+        }
 
         let part = |k| Ok(saving(k).words(&format!("--part {k}/{PARTS}")).once()?.seconds);
         let parts: Vec<f64> = (1..=PARTS).map(part).collect::<Result<_>>()?;

@@ -229,10 +229,10 @@ struct Planter<'a> {
 impl Planter<'_> {
     fn grow_tree(&mut self, root: Item) {
         let mut next = self.order.len();
-        if !self.groups.contains_key(&root) {
-            self.groups.insert(root, Group::default());
+        self.groups.entry(root).or_insert_with(|| {
             self.order.push(root);
-        }
+            Group::default()
+        });
         while let Some(&group) = self.order.get(next) {
             let problem = self.residual.problem();
             let entries = self.residual.options_of(group).flat_map(|option| problem.option(option));

@@ -153,8 +153,8 @@ impl Classes {
     }
 
     pub fn join(&mut self, permutation: &[u32]) {
-        for point in 0..self.0.len() {
-            let (a, b) = (self.find(point as u32), self.find(permutation[point]));
+        for (point, &image) in (0..self.0.len() as u32).zip(permutation) {
+            let (a, b) = (self.find(point), self.find(image));
             self.0[a.max(b) as usize] = a.min(b);
         }
     }

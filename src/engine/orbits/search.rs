@@ -81,11 +81,11 @@ impl Tree<'_> {
             }
         }
         let levels = self.path.len();
+        if levels == 0 {
+            return 0;
+        }
         let mut from = options;
-        while levels > 0 {
-            let Some(cell) = self.partition.open_cells(from..self.graph.kinds.len()).next() else {
-                break;
-            };
+        while let Some(cell) = { self.partition.open_cells(from..self.graph.kinds.len()).next() } {
             self.step(cell);
             from = cell;
         }
