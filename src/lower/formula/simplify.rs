@@ -195,6 +195,9 @@ impl Formulas {
         let verdict = match (comparison, ranges) {
             (Eq | Ne, _) if left == right && self.summary(left).total => Some(comparison == Eq),
             (Eq | Ne, Some(((a, b), (c, d)))) if b < c || d < a => Some(comparison == Ne),
+            (Eq, _) if self.cannot_divide(left, right) || self.cannot_divide(right, left) => {
+                Some(false)
+            }
             (Lt, Some(((a, b), (c, d)))) if b < c || a >= d => Some(b < c),
             (Le, Some(((a, b), (c, d)))) if b <= c || a > d => Some(b <= c),
             _ => None,
@@ -205,6 +208,18 @@ impl Formulas {
         self.compare_by_position(comparison, left, right).unwrap_or_else(|| {
             self.node(Op::Call(Function::Compare(comparison)), smallvec![left, right])
         })
+    }
+
+    /// Whether a product has a known factor that a known integer lacks. Bounds cannot see that.
+    fn cannot_divide(&self, product: Formula, total: Formula) -> bool {
+        let known = |formula| self.outcome(formula)?.int().map(i128::from);
+        let (Some(Op::Product | Op::Call(Function::Mul)), Some(total)) =
+            (self.op(product), known(total))
+        else {
+            return false;
+        };
+        let mut factors = self.arguments(product).iter().filter_map(|&factor| known(factor));
+        factors.any(|factor| total.checked_rem(factor).unwrap_or(total) != 0)
     }
 
     /// A truth that holds when the formula has a value.
