@@ -90,7 +90,7 @@ impl Evaluator<'_> {
         self.spend(COMPOUND_STEPS + 2 * self.locals.len())?;
         self.calls.closures += 1;
         let depth = Extent::around(self.locals.iter().map(|local| local.val.extent())).depth;
-        let extent = Extent { size: 1, depth };
+        let extent = Extent { depth, ..Extent::ATOM };
         Fault::check_extent(extent)
             .map_err(|fault| Diagnostic::error(fault.to_string()).at(function.name.span))?;
         let captured = in_block.then(|| self.locals.clone());

@@ -1,6 +1,6 @@
 //! Alternatives that unknowns choose between.
 //!
-//! Alternatives that are all terms make one term. Otherwise they stay a [`Choice`], and a function
+//! Alternatives that all fit a term make one term. Otherwise they stay a [`Choice`], and a function
 //! of it is the choice among the function's results.
 
 use std::sync::Arc;
@@ -19,7 +19,7 @@ impl Evaluator<'_> {
         if let Some(holds) = self.store.decided(condition) {
             return Ok(if holds { then } else { otherwise });
         }
-        if then.is_scalar() && otherwise.is_scalar() {
+        if then.fits_a_term() && otherwise.fits_a_term() {
             let (then, otherwise) = (self.term(&then)?, self.term(&otherwise)?);
             let term = self.store.either(condition, then, otherwise);
             return Ok(self.store.val(term));
@@ -86,7 +86,7 @@ impl Evaluator<'_> {
             return self.excuse(fault);
         }
         let choice = Choice { index, keys: Arc::new(keys), complete };
-        if !results.iter().all(Val::is_scalar) {
+        if !results.iter().all(Val::fits_a_term) {
             return self.compound(Form::Choice(choice), results);
         }
         let terms = results.iter().map(|result| self.term(result)).collect::<Result<_>>()?;

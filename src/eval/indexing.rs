@@ -129,6 +129,9 @@ impl Evaluator<'_> {
                 self.warn_of_miss(at, |key| {
                     Function::Index.apply(&[value.clone(), key.clone()]).is_ok()
                 });
+                if value.extent().maps > u32::from(value.kind() == Kind::Map) {
+                    return self.select_constant(container, at);
+                }
             }
             return self.call_on_terms(Function::Index, &both);
         };
@@ -140,6 +143,14 @@ impl Evaluator<'_> {
             Form::Pairs(_) => self.look_up(whole, at),
             _ => self.select(container, whole, at),
         }
+    }
+
+    /// An unknown index into a constant that holds maps, which stay apart to keep their orders.
+    fn select_constant(&mut self, container: &Val, index: TermId) -> Result<Val> {
+        let values = self.cases(index)?;
+        self.by_cases(index, values.iter().cloned(), true, |eval, _, key| {
+            eval.index(container, &Val::Const(key.clone()))
+        })
     }
 
     /// An unknown index into parts that have fixed places.

@@ -119,6 +119,12 @@ impl Val {
         matches!(self, Val::Const(_) | Val::Term(_))
     }
 
+    /// Whether a term can stand for it among alternatives. A term's values are told apart by
+    /// equality, which would lose the order of a map.
+    pub fn fits_a_term(&self) -> bool {
+        self.is_scalar() && self.extent().maps == 0
+    }
+
     /// Whether it holds no function, module or primary item, and so can be made a term.
     pub fn is_data(&self) -> bool {
         self.is_scalar()

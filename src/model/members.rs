@@ -20,16 +20,19 @@ const SHORT: usize = 16;
 pub struct Extent {
     pub size: u32,
     pub depth: u32,
+    /// How deeply maps are nested in it.
+    pub maps: u32,
 }
 
 impl Extent {
-    pub const ATOM: Extent = Extent { size: 1, depth: 0 };
+    pub const ATOM: Extent = Extent { size: 1, depth: 0, maps: 0 };
 
     /// The extent of something that holds these parts.
     pub fn around(parts: impl IntoIterator<Item = Extent>) -> Extent {
-        parts.into_iter().fold(Extent { size: 1, depth: 1 }, |whole, part| Extent {
+        parts.into_iter().fold(Extent { depth: 1, ..Extent::ATOM }, |whole, part| Extent {
             size: whole.size.saturating_add(part.size),
             depth: whole.depth.max(part.depth + 1),
+            maps: whole.maps.max(part.maps),
         })
     }
 }
@@ -163,7 +166,7 @@ impl From<Entries> for Map {
     fn from(entries: Entries) -> Self {
         let hash = unordered_hash(entries.iter());
         let extent = Extent::around(entries.iter().flat_map(|(k, v)| [k.extent(), v.extent()]));
-        Self { entries, hash, extent }
+        Self { entries, hash, extent: Extent { maps: extent.maps + 1, ..extent } }
     }
 }
 

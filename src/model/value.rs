@@ -116,7 +116,7 @@ impl Value {
 
     pub fn extent(&self) -> Extent {
         match self {
-            Value::Text(text) => Extent { size: 1 + (text.len() / 16) as u32, depth: 0 },
+            Value::Text(text) => Extent { size: 1 + (text.len() / 16) as u32, ..Extent::ATOM },
             Value::Tuple(members) | Value::List(members) => members.extent(),
             Value::Record(record) => record.fields.extent(),
             Value::Map(map) => map.extent,

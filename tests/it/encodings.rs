@@ -115,6 +115,36 @@ fn wide_constraints_keep_published_counts() {
 }
 
 #[test]
+fn a_product_is_cut_by_divisibility() {
+    // One 4, or two 2s, among thirty factors.
+    passes("var x[0..<30] in 1..9  require product(x) == 4  expect 465 solutions");
+}
+
+#[test]
+fn equal_maps_that_an_unknown_chooses_between_keep_their_orders() {
+    let [up, down] = ["{1: 5, 2: 7}", "{2: 7, 1: 5}"];
+    for chosen in [
+        format!("if x == 0 then {up} else {down}"),
+        format!("[{up}, {down}][x]"),
+        format!("{{0: {up}, 1: {down}}}[x]"),
+        format!("[(m = {up}), (m = {down})][x].m"),
+    ] {
+        counts(&format!("var x in 0..1  require values({chosen})[0] == 7 and x == 1"), 1);
+        counts(&format!("var x in 0..1  require ({chosen}) == {up}"), 2);
+    }
+}
+
+#[test]
+fn an_import_that_spells_out_a_default_is_the_same_import() {
+    passes("import std.queens  import std.queens(n = 8)  expect 92 solutions");
+}
+
+#[test]
+fn a_primary_item_may_be_covered_any_number_of_times() {
+    counts("primary p times any  primary q[0..2] times 0..1  for k in q { option p, q[k] }", 8);
+}
+
+#[test]
 fn large_domains_are_added_by_digits() {
     assert!(size_of("var x, y in 0..<5000  require x < y")[2] < 11_000);
     passes("var x, y, z in 0..<2000  require x + y + 1990 <= z  expect 220 solutions");

@@ -67,6 +67,19 @@ fn parameters(file: &ast::File) -> impl Iterator<Item = &str> + Clone {
     })
 }
 
+/// A parameter's default, if it is a plain number, truth or text. Passing that is passing nothing.
+fn written_default(file: &ast::File, parameter: &str) -> Option<Value> {
+    file.statements.iter().find_map(|statement| match &statement.kind {
+        StatementKind::Param { name, default } if *name.text == *parameter => match &default.kind {
+            ExprKind::Bool(truth) => Some(Value::Bool(*truth)),
+            ExprKind::Int(number) => Some(Value::Int(*number)),
+            ExprKind::Text(text) => Some(Value::Text(text.clone())),
+            _ => None,
+        },
+        _ => None,
+    })
+}
+
 /// Refuses to set what is no parameter of a module.
 pub fn check_parameter(file: &ast::File, module: &str, name: &str) -> Result<()> {
     let known: Vec<_> = parameters(file).collect();
@@ -164,6 +177,8 @@ impl Builder<'_> {
             settings.push((name.text.clone(), Setting::Value(value.clone()), expr.span));
             arguments.push((name.text.clone(), value));
         }
+        arguments
+            .retain(|(name, value)| written_default(&parsed.file, name).as_ref() != Some(value));
         arguments.sort();
 
         let importer = self.eval.module;

@@ -8,13 +8,16 @@ use crate::eval::store::TRUE;
 use crate::eval::val::{Form, Val};
 use crate::model::{Fault, Name, RawItem, RawItemId, RawOption, Term, Value};
 use crate::problem::Bounds;
-use crate::syntax::ast::{Expr, Family};
+use crate::syntax::ast::{Expr, ExprKind, Family};
 
 type Entries = Vec<(RawItemId, Option<Value>)>;
 
 impl Builder<'_> {
     /// A number of times, or a range of them.
     pub(super) fn times(&mut self, expr: &Expr) -> Result<Bounds> {
+        if matches!(&expr.kind, ExprKind::Name(name) if **name == *"any") {
+            return Ok(Bounds { min: 0, max: u32::MAX });
+        }
         let times = self.eval.constant(expr, "a number of times")?;
         let run = times.as_int().map(|n| (n, 1)).or_else(|| times.as_run());
         let (min, len) = run.ok_or_else(|| {
