@@ -5,7 +5,7 @@ use crate::process::{Job, xcc};
 use crate::table::{self, figure};
 
 const PARTS: usize = 64;
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 
 /// A model, and its count.
 const SEARCHES: &[(&str, &str)] = &[
@@ -20,8 +20,12 @@ fn count(model: &str, threads: usize) -> Job {
 pub fn threads() -> Result {
     table::heading("Two threads", &["Model", "One thread", "Two threads", "Ratio"]);
     for (model, answer) in SEARCHES {
-        let time = |threads| count(model, threads).best()?.counted(answer).map(|run| run.seconds);
-        let (one, two) = (time(1)?, time(2)?);
+        let time = |threads| count(model, threads).once()?.counted(answer).map(|run| run.seconds);
+        // The speed of a shared machine drifts, so they take turns.
+        let (mut one, mut two) = (f64::INFINITY, f64::INFINITY);
+        for _ in 0..ROUNDS {
+            (one, two) = (one.min(time(1)?), two.min(time(2)?));
+        }
         table::row(&[format!("`{model}`"), figure(one), figure(two), figure(one / two)]);
     }
     Ok(())
