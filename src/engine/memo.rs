@@ -11,6 +11,8 @@ use super::tally::Tally;
 
 const SHARDS: usize = 64;
 const WAYS: usize = 4;
+/// Bytes that the memo leaves for the rest of the search.
+const SPARE: usize = 64 << 20;
 /// A slot's value is a count of so many bits, below the logarithm of the work that it took.
 const COUNT_BITS: u32 = 120;
 /// Stands for a count that is kept outside its slot.
@@ -32,6 +34,8 @@ struct Bucket([Slot; WAYS]);
 struct Shard {
     buckets: Vec<Bucket>,
     filled: usize,
+    /// Whether the system has refused it more memory.
+    refused: bool,
     large: FxHashMap<u128, Tally>,
     large_bytes: usize,
 }
@@ -51,7 +55,15 @@ impl Shard {
     }
 
     fn grow(&mut self, buckets: usize) {
-        let old = std::mem::replace(&mut self.buckets, vec![Bucket::default(); buckets]);
+        let (mut table, mut spare) = (Vec::new(), Vec::<u8>::new());
+        // A process may be allowed less than the machine has, as by `ulimit` or a scheduler.
+        if table.try_reserve_exact(buckets).and(spare.try_reserve_exact(SPARE)).is_err() {
+            self.refused = true;
+            return;
+        }
+        drop(std::hint::black_box(spare));
+        table.resize(buckets, Bucket::default());
+        let old = std::mem::replace(&mut self.buckets, table);
         self.filled = 0;
         for slot in old.iter().flat_map(|bucket| bucket.0).filter(|slot| slot.value != 0) {
             self.place(slot);
@@ -94,7 +106,7 @@ impl Memo {
     fn put(&self, key: u128, count: &Tally, work: u64) {
         let mut shard = self.shard(key);
         let buckets = shard.buckets.len();
-        if shard.filled >= buckets * WAYS / 2 && buckets < self.most_buckets {
+        if shard.filled >= buckets * WAYS / 2 && buckets < self.most_buckets && !shard.refused {
             shard.grow((buckets * 2).max(4).min(self.most_buckets));
         }
         let small = count.as_small().map_or(LARGE, |small| small.min(LARGE));
@@ -152,5 +164,19 @@ impl<'a> Recall<'a> {
 
     pub fn put(&self, key: u128, count: &Tally, work: u64) {
         self.memo.put(key ^ self.salt, count, work);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_memo_that_is_refused_memory_keeps_what_it_has() {
+        let memo = Memo::new(usize::MAX);
+        memo.put(7, &Tally::from(42u128), 100);
+        memo.shard(7).grow(usize::MAX / 256);
+        assert!(memo.shard(7).refused);
+        assert_eq!(memo.get(7).and_then(|(count, _)| count.as_small()), Some(42));
     }
 }
